@@ -4,9 +4,9 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/ddl"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/compat"
+	"github.com/layersql/layersql/sqlfront/internal/ddl"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // database is a stored database. Its contents are read anew at each call.

@@ -8,8 +8,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/ddl"
 	"github.com/layersql/layersql/sqlfront/internal/compat"
+	"github.com/layersql/layersql/sqlfront/internal/ddl"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 

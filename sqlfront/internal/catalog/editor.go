@@ -5,8 +5,8 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 var (

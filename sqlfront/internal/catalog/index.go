@@ -8,8 +8,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/fulltext"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // index is an index of any kind, the primary key included.

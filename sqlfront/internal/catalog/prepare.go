@@ -10,7 +10,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // Prepare makes an analysed plan ready to run in the open statement. No plan that

@@ -8,8 +8,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/analyzer"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/objects"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // Session is what the session of every context must also be.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // scan is one read of a table. It is the read's only partition, and the iterator over that.

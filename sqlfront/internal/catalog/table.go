@@ -5,7 +5,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // table is one mention of a stored table in one statement. The library derives

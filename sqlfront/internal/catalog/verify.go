@@ -3,7 +3,7 @@ package catalog
 import (
 	"context"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // Verify checks the indexes of every table in the transaction's snapshot against

@@ -3,8 +3,8 @@ package catalog
 import (
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/objects"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 )
 
 func (d *database) CreateView(ctx *sql.Context, name, query, statement string) error {

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/objects"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // A plan only confirms that a write disturbs no foreign key: each parent is there, and

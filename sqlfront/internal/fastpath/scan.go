@@ -1,8 +1,8 @@
 package fastpath
 
 import (
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // route is all the rows that a statement reads: a loop for each table, the outermost first.

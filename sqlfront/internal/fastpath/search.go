@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // search is a selection with its values, being read.

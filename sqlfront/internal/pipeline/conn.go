@@ -8,7 +8,7 @@ import (
 	"github.com/dolthub/vitess/go/mysql"
 
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"

@@ -5,8 +5,8 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )

@@ -5,7 +5,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/budget"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/catalog"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 

@@ -2,7 +2,7 @@ package transaction
 
 import (
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // Statement says what a statement is about to do. The rest of a

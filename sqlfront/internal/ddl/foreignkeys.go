@@ -6,8 +6,8 @@ import (
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/objects"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 

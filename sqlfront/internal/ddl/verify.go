@@ -5,9 +5,9 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/objects"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 

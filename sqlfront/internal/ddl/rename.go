@@ -8,9 +8,9 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/objects"
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )

@@ -5,9 +5,9 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/catalog/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 )
 
 // store stages a finished draft in place of its table's definition.
