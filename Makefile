@@ -11,11 +11,12 @@ MODULES    = . $(patsubst %/go.mod,%,$(shell find tests -name go.mod 2>/dev/null
 
 SOAK_TIME ?= 20m
 FUZZ_TIME ?= 2m
+RELEASE   ?= c4fb590
 
-.PHONY: help run build test race lint dist soak fuzz bench bench-scale clean
+.PHONY: help run build test race lint dist soak fuzz bench bench-release bench-scale clean
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-12s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s %s\n", $$1, $$2 }' Makefile
 
 run: build ## Start a server on ./layersql-data; ARGS adds flags
 	bin/layersql serve $(ARGS)
@@ -61,6 +62,9 @@ fuzz: ## Run each fuzz target for FUZZ_TIME
 
 bench: build ## Compare speed with MySQL and SQLite; ARGS adds flags
 	CGO_ENABLED=1 go -C tests/bench run -tags '$(TAGS)' . -layersql $(CURDIR)/bin/layersql $(ARGS)
+
+bench-release: ## Compare sysbench and the embedded point read with RELEASE, briefly; ARGS adds flags
+	$(MAKE) bench ARGS='-release $(RELEASE) -workloads sysbench,embedded -sizes 100000 -seconds 1 $(ARGS)'
 
 bench-scale: build ## Measure memory, start-up, store size and requests on large data; ARGS adds flags
 	go run ./tests/scale -layersql bin/layersql $(ARGS)

@@ -44,15 +44,15 @@ func TestResultsReachThePage(t *testing.T) {
 	text, err := os.ReadFile(page)
 	require.NoError(t, err)
 	require.Regexp(t, `(?s)^above\n<!-- results -->\nMedians.*results -->\nbelow\n$`, string(text))
-	require.Contains(t, string(text), "| 100,000 rows, prepared, 8 threads | 2.00× | 1.00× |")
-	require.Contains(t, string(text), "| 100,000 rows, text, 8 threads | 2.00× | 1.00× |")
+	require.Contains(t, string(text), "| sysbench, 100,000 rows, prepared, 8 threads | 2.00× | 1.00× |")
+	require.Contains(t, string(text), "| sysbench, 100,000 rows, text, 8 threads | 2.00× | 1.00× |")
 	picture, err := os.ReadFile(filepath.Join(filepath.Dir(page), "speed.svg"))
 	require.NoError(t, err)
 	require.NoError(t, xml.Unmarshal(picture, new(struct{})))
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {
-	for _, args := range [][]string{{"-workloads", "oltp"}, {"-sizes", "0"}, {"-rounds", "0"}, {"-page", "missing.md"}, {"stray"}} {
+	for _, args := range [][]string{{"-workloads", "oltp"}, {"-sizes", "0"}, {"-rounds", "0"}, {"-page", "missing.md"}, {"stray"}, {"-queries", "23"}} {
 		_, err := parseOptions(args)
 		require.Error(t, err, args)
 	}

@@ -6,6 +6,7 @@ require (
 	github.com/go-sql-driver/mysql v1.11.0
 	github.com/layersql/layersql v0.0.0
 	github.com/mattn/go-sqlite3 v1.14.53
+	github.com/pingcap/go-tpc v1.0.7
 	github.com/stretchr/testify v1.12.1
 	golang.org/x/sync v0.25.0
 	modernc.org/sqlite v1.63.0

@@ -24,18 +24,40 @@ type options struct {
 	duration         time.Duration
 	warehouses       int
 	page             string
+	cacheMiB         int
+	release          string // a revision that takes MySQL's place
+	queries          []int  // of TPC-H
+	tpchDirectory    string
 }
 
 // longRun is how many times longer than the others the sustained and TPC-C runs last.
 const longRun = 5
 
 var (
-	otherWorkloads = []string{"sustained", "load", "queries", "tpcc", "embedded", "startup"}
-	allWorkloads   = slices.Concat(sysbenchWorkloads, otherWorkloads)
-	allModes       = []string{"prepared", "text"}
+	otherWorkloads = []string{
+		"sustained", "load", "queries", "tpcc", "tpch", "tpch-one-core", "forum",
+		"embedded", "embedded-tpch", "embedded-forum", "startup",
+	}
+	allWorkloads = slices.Concat([]string{"sysbench"}, sysbenchWorkloads, otherWorkloads)
+	allModes     = []string{"prepared", "text"}
 )
 
-func (o options) wants(workload string) bool { return slices.Contains(o.workloads, workload) }
+// wants also knows the name sysbench, which stands for its six workloads.
+func (o options) wants(workload string) bool {
+	return slices.Contains(o.workloads, workload) || slices.Contains(o.workloads, "sysbench") && slices.Contains(sysbenchWorkloads, workload)
+}
+
+func (o options) peerName() string {
+	if o.release != "" {
+		return "layersql " + o.release
+	}
+	return "MySQL"
+}
+
+func (o options) otherGroup() string { return "Other work, against " + o.peerName() }
+
+// queryDuration is how long one query is repeated in a round. It runs at least once.
+func (o options) queryDuration() time.Duration { return o.duration / 4 }
 
 func main() {
 	o, err := parseOptions(os.Args[1:])
@@ -53,6 +75,9 @@ func main() {
 
 func parseOptions(args []string) (options, error) {
 	o := options{workloads: allWorkloads, modes: allModes, sizes: []int{100_000, 1_000_000}, threads: []int{1, 8}}
+	for number := 1; number <= tpchQueries; number++ {
+		o.queries = append(o.queries, number)
+	}
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.StringVar(&o.layersql, "layersql", "layersql", "the layersql `binary`")
 	flags.StringVar(&o.mysqld, "mysqld", "mysqld", "the MySQL server's `binary`")
@@ -63,6 +88,10 @@ func parseOptions(args []string) (options, error) {
 	flags.IntVar(&o.rounds, "rounds", 3, "runs of each contender for each figure")
 	seconds := flags.Int("seconds", 4, fmt.Sprintf("the length of a run; sustained and tpcc last %d times as long", longRun))
 	flags.IntVar(&o.warehouses, "warehouses", 2, "the size of the TPC-C data")
+	flags.IntVar(&o.cacheMiB, "cache", 1024, "every contender's cache, in `MiB`")
+	flags.Func("queries", "the `numbers` of the TPC-H queries to run (default all)", counts(&o.queries))
+	flags.StringVar(&o.tpchDirectory, "tpch-files", "", "keep TPC-H's data and SQL in this `directory`, for later runs")
+	flags.StringVar(&o.release, "release", "", "compare with this git `revision` of layersql, in MySQL's place")
 	flags.StringVar(&o.page, "page", "", "put the results into this Markdown `file`, and the chart beside it")
 	if err := flags.Parse(args); err != nil {
 		return o, err
@@ -70,8 +99,11 @@ func parseOptions(args []string) (options, error) {
 	if flags.NArg() > 0 {
 		return o, fmt.Errorf("unexpected argument %q", flags.Arg(0))
 	}
-	if o.duration = time.Duration(*seconds) * time.Second; min(o.rounds, *seconds, o.warehouses) < 1 {
-		return o, errors.New("-rounds, -seconds and -warehouses must be at least 1")
+	if o.duration = time.Duration(*seconds) * time.Second; min(o.rounds, *seconds, o.warehouses, o.cacheMiB) < 1 {
+		return o, errors.New("-rounds, -seconds, -warehouses and -cache must be at least 1")
+	}
+	if slices.Max(o.queries) > tpchQueries {
+		return o, fmt.Errorf("TPC-H has %d queries", tpchQueries)
 	}
 	if o.page != "" {
 		_, _, err := readPage(o.page)
@@ -119,8 +151,10 @@ func (o options) estimate() time.Duration {
 			}
 		}
 	}
+	tpch, forum := time.Duration(len(o.queries))*(o.queryDuration()+time.Second/2), time.Duration(len(pages))*o.duration/2
 	for workload, takes := range map[string]time.Duration{
-		"load": load(slices.Max(o.sizes)), "queries": time.Duration(len(queries)) * o.duration / 2,
+		"load": load(slices.Max(o.sizes)), "queries": time.Duration(len(queries)) * o.queryDuration(),
+		"tpch": tpch, "tpch-one-core": tpch, "embedded-tpch": 2 * tpch, "forum": forum, "embedded-forum": forum * 3 / 2,
 		"tpcc": longRun * o.duration, "embedded": 3 * o.duration, "startup": 3 * time.Second,
 	} {
 		if o.wants(workload) {
@@ -129,6 +163,11 @@ func (o options) estimate() time.Duration {
 	}
 	if o.wants("queries") || o.wants("tpcc") {
 		setup += load(o.warehouses * 500_000)
+	}
+	for _, workload := range []string{"tpch", "embedded-tpch"} {
+		if o.wants(workload) {
+			setup += load(1_900_000)
+		}
 	}
 	return 2 * (setup + time.Duration(o.rounds)*runs)
 }
@@ -163,8 +202,15 @@ func run(o options) error {
 	}
 	defer remove()
 	b := &bench{options: o}
+	if o.release != "" {
+		if err := b.buildRelease(); err != nil {
+			return err
+		}
+	}
 	var failures []error
-	for _, part := range []func() error{b.sysbench, b.load, b.wholesale, b.embedded, b.startup} {
+	for _, part := range []func() error{
+		b.sysbench, b.load, b.wholesale, b.tpch, b.forum, b.embedded, b.embeddedTPCH, b.embeddedForum, b.startup,
+	} {
 		failures = append(failures, part())
 	}
 	table := b.markdown()

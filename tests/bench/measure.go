@@ -14,7 +14,7 @@ import (
 type bench struct {
 	options
 	results []result
-	peer    string // MySQL's version
+	peer    string // the other server's name and version
 }
 
 // sample is one run of one contender.
@@ -46,8 +46,13 @@ func (s samples) median(of func(sample) float64) float64 {
 type result struct {
 	group, name  string
 	ours, theirs samples
-	// series is set for the sysbench cases that a geometric mean takes together.
-	series []string
+	series       []series // those that it is part of
+}
+
+// series is a set of results that a geometric mean takes together.
+type series struct {
+	name string
+	size int // when none is left out
 }
 
 func (r result) ratio() float64 { return r.ours.median(sample.rate) / r.theirs.median(sample.rate) }

@@ -50,7 +50,7 @@ func (b *bench) markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "Medians of %s of %s on %s/%s with %s", plural(b.rounds, "round"), b.duration, runtime.GOOS, runtime.GOARCH, plural(runtime.NumCPU(), "core"))
 	if b.peer != "" {
-		fmt.Fprintf(&out, ", beside MySQL %s", b.peer)
+		fmt.Fprintf(&out, ", beside %s", b.peer)
 	}
 	out.WriteString(". Where a cell has two figures, layersql's is first.\n")
 	writeMeans(&out, b.results)
@@ -65,26 +65,30 @@ func (b *bench) markdown() string {
 	return out.String()
 }
 
-// writeMeans sums up each series that has all of sysbench's workloads.
+// writeMeans sums up each series, and says if some of its results are missing.
 func writeMeans(out *strings.Builder, results []result) {
-	var names []string
-	ratios := map[string][]float64{}
+	var all []series
+	ratios := map[series][]float64{}
 	for _, r := range results {
-		for _, name := range r.series {
-			if ratios[name] = append(ratios[name], r.ratio()); len(ratios[name]) == len(sysbenchWorkloads) {
-				names = append(names, name)
+		for _, s := range r.series {
+			if ratios[s] == nil {
+				all = append(all, s)
 			}
+			ratios[s] = append(ratios[s], r.ratio())
 		}
 	}
-	if len(names) > 0 {
-		out.WriteString("\n| The six sysbench workloads | Geometric mean | Lowest |\n|---|--:|--:|\n")
+	if len(all) > 0 {
+		out.WriteString("\n| Workloads | Geometric mean | Lowest |\n|---|--:|--:|\n")
 	}
-	for _, name := range names {
-		mean := 1.0
-		for _, ratio := range ratios[name] {
-			mean *= math.Pow(ratio, 1/float64(len(sysbenchWorkloads)))
+	for _, s := range all {
+		name, count, mean := s.name, len(ratios[s]), 1.0
+		for _, ratio := range ratios[s] {
+			mean *= math.Pow(ratio, 1/float64(count))
 		}
-		fmt.Fprintf(out, "| %s | %.2f× | %.2f× |\n", name, mean, slices.Min(ratios[name]))
+		if count < s.size {
+			name += fmt.Sprintf(" (only %d of %d)", count, s.size)
+		}
+		fmt.Fprintf(out, "| %s | %.2f× | %.2f× |\n", name, mean, slices.Min(ratios[s]))
 	}
 }
 

@@ -17,10 +17,6 @@ import (
 	"github.com/layersql/layersql/tests/internal/node"
 )
 
-// mysqlFlags leave InnoDB syncing every commit, which is its default. Package
-// mysqld turns off the binary log, TLS and the performance schema.
-var mysqlFlags = []string{"--innodb-buffer-pool-size=1G"}
-
 // server is a running contender with a database named test.
 type server struct {
 	*child.Process
@@ -32,17 +28,28 @@ type server struct {
 	seeds         uint64 // given to its clients so far
 }
 
-func (b *bench) startLayersql() (*server, error) {
+func (b *bench) startLayersql() (*server, error) { return b.startNode("layersql", b.layersql) }
+
+// startPeer starts MySQL, or the release that takes its place.
+func (b *bench) startPeer() (*server, error) {
+	if b.release == "" {
+		return b.startMySQL()
+	}
+	b.peer = b.peerName()
+	return b.startNode(b.peer, released("layersql"))
+}
+
+func (b *bench) startNode(name, binary string) (*server, error) {
 	directory, err := os.MkdirTemp("", "layersql")
 	if err != nil {
 		return nil, err
 	}
 	start := time.Now()
-	n, err := node.Site{Binary: b.layersql, Store: directory}.Start()
+	n, err := node.Site{Binary: binary, Store: directory}.Start(fmt.Sprintf("--cache-size=%dMiB", b.cacheMiB))
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(directory))
 	}
-	s := &server{Process: n.Process, name: "layersql", address: n.Address}
+	s := &server{Process: n.Process, name: name, address: n.Address}
 	s.stop = func() error {
 		n.Crash()
 		return os.RemoveAll(directory)
@@ -58,8 +65,10 @@ func (b *bench) startLayersql() (*server, error) {
 	return s, s.connect()
 }
 
+// startMySQL leaves InnoDB syncing every commit, which is its default. Package
+// mysqld turns off the binary log, TLS and the performance schema.
 func (b *bench) startMySQL() (*server, error) {
-	m, err := mysqld.Start(b.mysqld, mysqlFlags...)
+	m, err := mysqld.Start(b.mysqld, fmt.Sprintf("--innodb-buffer-pool-size=%dM", b.cacheMiB))
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +77,7 @@ func (b *bench) startMySQL() (*server, error) {
 	admin, err := s.open("")
 	if err == nil {
 		_, err = admin.Exec("CREATE DATABASE " + node.Database)
-		err = errors.Join(err, admin.QueryRow("SELECT VERSION()").Scan(&b.peer), admin.Close())
+		err = errors.Join(err, admin.QueryRow("SELECT CONCAT('MySQL ', VERSION())").Scan(&b.peer), admin.Close())
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.stop())
@@ -90,19 +99,23 @@ func (s *server) connect() (err error) {
 	if s.db, err = s.open(node.Database); err != nil {
 		return errors.Join(err, s.stop())
 	}
+	limit := fmt.Sprint("max_execution_time = ", queryTimeout.Milliseconds())
+	if _, err := s.db.Exec("SET GLOBAL " + limit + ", SESSION " + limit); err != nil {
+		return errors.Join(err, s.close())
+	}
 	return nil
 }
 
 func (s *server) close() error { return errors.Join(s.Signal(syscall.SIGCONT), s.db.Close(), s.stop()) }
 
-// pair is layersql and MySQL. Each is frozen unless it is its turn, so the work that
+// pair is layersql and its peer. Each is frozen unless it is its turn, so the work that
 // it puts off, such as a checkpoint or a purge, falls into its own runs and no other's.
 type pair [2]*server
 
 // withPair runs work on two new servers.
 func (b *bench) withPair(work func(pair) error) (err error) {
 	var p pair
-	for i, start := range []func() (*server, error){b.startLayersql, b.startMySQL} {
+	for i, start := range []func() (*server, error){b.startLayersql, b.startPeer} {
 		if p[i], err = start(); err != nil {
 			return err
 		}
@@ -205,9 +218,9 @@ func (b *bench) startup() error {
 			return m, s.close()
 		}
 	}
-	all, err := b.interleave(timed(b.startLayersql), timed(b.startMySQL))
+	all, err := b.interleave(timed(b.startLayersql), timed(b.startPeer))
 	if err == nil {
-		b.record(result{group: otherGroup, name: "start to first answer", ours: all[0], theirs: all[1]})
+		b.record(result{group: b.otherGroup(), name: "start to first answer", ours: all[0], theirs: all[1]})
 	}
 	return err
 }

@@ -16,8 +16,6 @@ import (
 // sysbenchWorkloads end with the one that makes the table grow.
 var sysbenchWorkloads = []string{"oltp_point_select", "oltp_read_only", "oltp_read_write", "oltp_write_only", "oltp_update_index", "oltp_insert"}
 
-const otherGroup = "Other work, against MySQL"
-
 // sysbenchCase is one line of the table.
 type sysbenchCase struct {
 	result
@@ -27,9 +25,10 @@ type sysbenchCase struct {
 }
 
 func (o options) sysbenchCases(size int) (cases []sysbenchCase) {
-	group := fmt.Sprintf("sysbench, %s rows, against MySQL", thousands(float64(size)))
-	series := func(mode string, threads int) string {
-		return fmt.Sprintf("%s rows, %s, %s", thousands(float64(size)), mode, plural(threads, "thread"))
+	group := fmt.Sprintf("sysbench, %s rows, against %s", thousands(float64(size)), o.peerName())
+	seriesOf := func(mode string, threads int) series {
+		name := fmt.Sprintf("sysbench, %s rows, %s, %s", thousands(float64(size)), mode, plural(threads, "thread"))
+		return series{name, len(sysbenchWorkloads)}
 	}
 	for _, workload := range sysbenchWorkloads {
 		if workload == "oltp_insert" && o.wants("sustained") && size == slices.Max(o.sizes) {
@@ -44,10 +43,10 @@ func (o options) sysbenchCases(size int) (cases []sysbenchCase) {
 			for i, mode := range o.modes {
 				if workload == "oltp_insert" && i > 0 { // Its script sends text in either mode.
 					last := &cases[len(cases)-1]
-					last.series = append(last.series, series(mode, threads))
+					last.series = append(last.series, seriesOf(mode, threads))
 					continue
 				}
-				c := sysbenchCase{result{group: group, series: []string{series(mode, threads)}}, workload, mode, threads, o.duration}
+				c := sysbenchCase{result{group: group, series: []series{seriesOf(mode, threads)}}, workload, mode, threads, o.duration}
 				if workload == "oltp_insert" {
 					c.mode = "text"
 				}
@@ -156,7 +155,7 @@ func (b *bench) load() error {
 		return nil
 	}
 	size := slices.Max(b.sizes)
-	r := result{group: otherGroup, name: fmt.Sprintf("bulk load and index, rows of %s", thousands(float64(size)))}
+	r := result{group: b.otherGroup(), name: fmt.Sprintf("bulk load and index, rows of %s", thousands(float64(size)))}
 	return b.withPair(func(p pair) error {
 		return b.compare(p, r, func(s *server) (sample, error) {
 			if _, err := s.db.Exec("DROP TABLE IF EXISTS sbtest1"); err != nil {

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/layersql/layersql/tests/internal/node"
 )
@@ -50,12 +50,12 @@ func (b *bench) wholesale() error {
 	return b.withPair(func(p pair) error {
 		err := p.each(func(s *server) error { return errors.Join(loadWholesale(s.db, b.warehouses), checkConditions(s.db)) })
 		for i := 0; i < len(queries) && b.wants("queries") && err == nil; i++ {
-			err = b.query(p, queries[i].name, queries[i].text)
+			err = b.query(p, result{group: b.otherGroup(), name: queries[i].name}, queries[i].text)
 		}
 		if err != nil || !b.wants("tpcc") {
 			return err
 		}
-		r := result{group: otherGroup, name: fmt.Sprintf("TPC-C-shaped mix, %s, %d threads", plural(b.warehouses, "warehouse"), terminals)}
+		r := result{group: b.otherGroup(), name: fmt.Sprintf("TPC-C-shaped mix, %s, %d threads", plural(b.warehouses, "warehouse"), terminals)}
 		if err := b.compare(p, r, b.mix); err != nil {
 			return err
 		}
@@ -63,20 +63,36 @@ func (b *bench) wholesale() error {
 	})
 }
 
-func (b *bench) query(p pair, name, text string) error {
+// query times one query, which must give the same rows in the same order every time, on both servers.
+func (b *bench) query(p pair, r result, text string) error {
 	var first []string
-	return b.compare(p, result{group: otherGroup, name: name}, func(s *server) (sample, error) {
-		return drive(b.duration/2, func() error {
-			rows, err := readRows(s.db, text)
-			if first == nil {
-				first = rows
-			}
-			if err == nil && !slices.Equal(rows, first) {
-				err = fmt.Errorf("the answers differ: %q and %q", first, rows)
-			}
+	ask := func(s *server) error {
+		rows, err := readRows(context.Background(), s.db, text)
+		if err != nil {
 			return err
-		})
-	})
+		}
+		return sameAnswer(&first, rows)
+	}
+	if err := p.each(ask); err != nil { // This also warms the caches.
+		return fmt.Errorf("%s: %w", r.name, err)
+	}
+	return b.compare(p, r, func(s *server) (sample, error) { return drive(b.queryDuration(), func() error { return ask(s) }) })
+}
+
+// sameAnswer keeps the first answer, and compares each later one with it.
+func sameAnswer(first *[]string, rows []string) error {
+	if *first == nil {
+		*first = append([]string{}, rows...)
+	}
+	if len(rows) != len(*first) {
+		return fmt.Errorf("%d rows, where the first answer had %d", len(rows), len(*first))
+	}
+	for i, row := range rows {
+		if row != (*first)[i] {
+			return fmt.Errorf("row %d is %q, where the first answer had %q", i+1, row, (*first)[i])
+		}
+	}
+	return nil
 }
 
 func (b *bench) mix(s *server) (_ sample, err error) {
@@ -100,7 +116,7 @@ func checkConditions(db *sql.DB) error {
 		var sides [2][]string
 		for i, text := range condition {
 			var err error
-			if sides[i], err = readRows(db, text); err != nil {
+			if sides[i], err = readRows(context.Background(), db, text); err != nil {
 				return fmt.Errorf("%s: %w", text, err)
 			}
 			slices.Sort(sides[i])
@@ -112,19 +128,23 @@ func checkConditions(db *sql.DB) error {
 	return nil
 }
 
-func readRows(db *sql.DB, text string) (lines []string, err error) {
-	rows, err := db.Query(text)
+func readRows(ctx context.Context, db *sql.DB, text string) (lines []string, err error) {
+	rows, err := db.QueryContext(ctx, text)
 	if err != nil {
 		return nil, err
 	}
 	columns, err := rows.Columns()
-	cells, targets := make([]string, len(columns)), make([]any, len(columns))
+	cells, targets := make([]sql.RawBytes, len(columns)), make([]any, len(columns))
 	for i := range cells {
 		targets[i] = &cells[i]
 	}
 	for err == nil && rows.Next() {
 		err = rows.Scan(targets...)
-		lines = append(lines, strings.Join(cells, " "))
+		var line []byte
+		for _, cell := range cells {
+			line = append(append(line, cell...), '|')
+		}
+		lines = append(lines, string(line))
 	}
 	return lines, errors.Join(err, rows.Err(), rows.Close())
 }

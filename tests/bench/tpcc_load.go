@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"math/rand/v2"
-	"strings"
 )
 
 //go:embed tpcc_schema.sql
@@ -54,6 +53,25 @@ type loader struct {
 	err     error
 }
 
+func newLoader(db *sql.DB) *loader {
+	return &loader{dice: newDice(1), db: db, pending: map[string][]byte{}}
+}
+
+func (l *loader) exec(statements ...string) {
+	for i := 0; i < len(statements) && l.err == nil; i++ {
+		if _, err := l.db.Exec(statements[i]); err != nil {
+			l.err = fmt.Errorf("%.80s: %w", statements[i], err)
+		}
+	}
+}
+
+func (l *loader) finish() error {
+	for table := range l.pending {
+		l.flush(table)
+	}
+	return l.err
+}
+
 func (l *loader) add(table, format string, values ...any) {
 	const batch = 512 << 10
 	if l.pending[table] = fmt.Appendf(l.pending[table], ",("+format+")", values...); len(l.pending[table]) > batch {
@@ -62,20 +80,16 @@ func (l *loader) add(table, format string, values ...any) {
 }
 
 func (l *loader) flush(table string) {
-	if rows := l.pending[table]; len(rows) > 0 && l.err == nil {
-		_, l.err = l.db.Exec("INSERT INTO " + table + " VALUES " + string(rows[1:]))
+	if rows := l.pending[table]; len(rows) > 0 {
+		l.exec("INSERT INTO " + table + " VALUES " + string(rows[1:]))
 	}
 	l.pending[table] = l.pending[table][:0]
 }
 
 // loadWholesale gives every server the same rows.
 func loadWholesale(db *sql.DB, warehouses int) error {
-	for statement := range strings.SplitSeq(strings.TrimRight(wholesaleSchema, ";\r\n"), ";") {
-		if _, err := db.Exec(statement); err != nil {
-			return err
-		}
-	}
-	l := &loader{dice: newDice(1), db: db, pending: map[string][]byte{}}
+	l := newLoader(db)
+	l.exec(splitStatements(wholesaleSchema)...)
 	for i := 1; i <= items; i++ {
 		l.add("item", "%d,'%s',%s,'%s'", i, l.letters(14, 24), money(l.between(100, 10000)), l.letters(26, 50))
 	}
@@ -90,10 +104,7 @@ func loadWholesale(db *sql.DB, warehouses int) error {
 			l.addOrders(w, d)
 		}
 	}
-	for table := range l.pending {
-		l.flush(table)
-	}
-	return l.err
+	return l.finish()
 }
 
 const loadDate = "'2020-01-01 00:00:00'"
