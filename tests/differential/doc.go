@@ -1,8 +1,12 @@
-// Package differential runs the same statements on layersql and on a real MySQL,
-// and compares their rows, affected counts and error numbers.
+// Package differential looks for wrong answers by asking one question in two ways.
 //
-// One test draws schemas, rows and statements from a seed. Another runs the files
-// in testdata, which hold SQL as applications write it, one statement to a line.
+// TestRandom and TestApplications compare layersql with a real MySQL: rows, affected
+// counts, error numbers, column types and warnings. The first draws its statements
+// from a seed. The second runs the files in testdata, which hold SQL as applications
+// write it, one statement to a line. The tests named TestPlans need no MySQL.
+//
+// A random test that fails prints the smallest schema and statement that it can
+// find with the same fault.
 //
 //	go test ./tests/differential -run Random -seed 7 -statements 50000
 package differential

@@ -1,75 +1,108 @@
 package differential
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/layersql/layersql/tests/differential/internal/sqlgen"
 )
 
-var (
-	branching     = regexp.MustCompile(`IF\(|CASE |IFNULL|COALESCE|GREATEST|LEAST`)
-	trailingZeros = regexp.MustCompile(`(?:(\.\d*[1-9])|\.)0+(")`)
-	computedTime  = regexp.MustCompile(`(TIME\(TIMESTAMP|(ADDTIME|TIMEDIFF)\((TIME '[^']*', )?TIME) '[^']*\.\d+'`)
-	aliased       = regexp.MustCompile(` t(\d) ([abc])\b`)
-	buffered      = regexp.MustCompile(` OVER \(|(IN|ANY|ALL) \(SELECT| INTERSECT | EXCEPT | UNION SELECT`)
-	quantified    = regexp.MustCompile(`[<>]=? (ANY|ALL) \(`)
-	inList        = regexp.MustCompile(`( NOT)? IN \(([^()]*)\)\)`)
-)
+// excuse is a difference from MySQL that docs/compatibility.md lists under the same name.
+type excuse struct {
+	name string
+	// most caps its uses in 100,000 statements, so that it cannot hide a common fault.
+	most    int
+	applies func(p *pair, s sqlgen.Statement, d *difference) bool
+}
 
-// listed names the difference in docs/compatibility.md that explains two answers, if any.
-func (p *pair) listed(t *testing.T, g *generator, s statement, ours, theirs answer) string {
-	const overflow = 1690
-	filtered := strings.Contains(s.text, " WHERE ") || strings.Contains(s.text, " ON ")
-	unpadded := func(a answer) []string {
-		return slices.Sorted(strings.Lines(trailingZeros.ReplaceAllString(strings.Join(a.rows, "\n")+"\n", "$1$2")))
+// allowance leaves room for chance in a short run.
+func (e excuse) allowance(statements int) int { return 3 + e.most*statements/100_000 }
+
+var excuses = []excuse{
+	{"Order of evaluation", 100, overflowInCondition},
+	{"Trailing zeros", 200, trailingZerosOfBranches},
+	{"MySQL's plans", 200, rightWithPlainPlan},
+	{"IN lists", 30, rightWhenRespelled(withoutLists)},
+}
+
+func TestExcusesAreDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/compatibility.md")
+	require.NoError(t, err)
+	for _, e := range excuses {
+		require.True(t, strings.Contains(string(page), "**"+e.name), "the page must list %q", e.name)
 	}
-	switch {
-	case filtered && min(ours.number, theirs.number) == 0 && max(ours.number, theirs.number) == overflow:
-		return "order of evaluation"
-	case s.isWrite() && ours.number == 0 && strings.HasPrefix(theirs.message, "Truncated incorrect"):
-		return "warnings in comparisons"
-	case ours.number == 0 && theirs.number == overflow && strings.Contains(s.text, "SIGNED)"):
-		return "casts of large floats"
-	case s.isWrite() || ours.number != theirs.number:
-		return ""
-	case branching.MatchString(s.text) && slices.Equal(unpadded(ours), unpadded(theirs)):
-		return "trailing zeros"
-	case strings.Contains(s.text, "ADDTIME(") && strings.ReplaceAll(strings.Join(theirs.rows, ""), "0", "") == strings.ReplaceAll(strings.Join(ours.rows, ""), "0", ""):
-		return "trailing zeros"
-	case filtered && computedTime.MatchString(s.text):
-		return "fractions of a constant"
-	}
-	// In these, MySQL gives our answer to a statement that means the same.
-	for _, twin := range [][2]string{
-		{"fractions of a constant", aliased.ReplaceAllString(s.text, "$0 USE INDEX ()")},
-		{"IN lists", withoutLists(s.text)},
-		{"zero dates", strings.NewReplacer(" IS NULL)", " <=> NULL)", " IS NOT NULL)", " <=> NULL IS FALSE)").Replace(s.text)},
-	} {
-		if ask(t, p.theirs, statement{twin[1], s.ordered, s.folded}).equals(ours) {
-			return twin[0]
+}
+
+func (p *pair) excuseFor(s sqlgen.Statement, d *difference) (name string) {
+	for _, e := range excuses {
+		if e.applies(p, s, d) {
+			return e.name
 		}
-	}
-	switch {
-	case buffered.MatchString(s.text) && g.uses(s, func(c column) bool { return c.kind == clock && c.nullable }):
-		return "NULL times"
-	case quantified.MatchString(s.text) && g.uses(s, column.isEnum):
-		return "ENUM with ANY or ALL"
 	}
 	return ""
 }
 
-// uses reports whether the statement names a column that passes the test.
-func (g *generator) uses(s statement, test func(column) bool) bool {
-	for _, m := range aliased.FindAllStringSubmatch(s.text, -1) {
-		for _, c := range g.tables[m[1][0]-'0'].columns {
-			if test(c) && strings.Contains(s.text, m[2]+"."+c.name) {
-				return true
-			}
-		}
-	}
-	return false
+const errOverflow = 1690
+
+var conditional = regexp.MustCompile(` WHERE | ON | HAVING `)
+
+func overflowsOnOneSide(s sqlgen.Statement, d *difference) bool {
+	a, b := d.got.number, d.want.number
+	return min(a, b) == 0 && max(a, b) == errOverflow && conditional.MatchString(s.Text)
 }
+
+func overflowInCondition(_ *pair, s sqlgen.Statement, d *difference) bool {
+	return overflowsOnOneSide(s, d)
+}
+
+var (
+	branching     = regexp.MustCompile(`IF\(|CASE |IFNULL|COALESCE|GREATEST|LEAST`)
+	trailingZeros = regexp.MustCompile(`(?:("-?\d+\.\d*[1-9])|("-?\d+)\.)0+"`)
+)
+
+// trailingZerosOfBranches accepts other spellings of the same numbers.
+func trailingZerosOfBranches(_ *pair, s sqlgen.Statement, d *difference) bool {
+	unpadded := func(a answer) []string {
+		return slices.Sorted(strings.Lines(trailingZeros.ReplaceAllString(strings.Join(a.rows, "\n")+"\n", `$1$2"`)))
+	}
+	return d.aspect == inRows && !s.Ordered && branching.MatchString(s.Text) && slices.Equal(unpadded(d.got), unpadded(d.want))
+}
+
+// agrees reports whether MySQL now gives our answer, in the respect in which it did not.
+func (p *pair) agrees(s sqlgen.Statement, d *difference) bool {
+	other := compare(d.got, p.theirs.ask(s), typeRule(s))
+	return other == nil || d.aspect != inTypes && other.aspect == inTypes
+}
+
+const plainSwitches = "semijoin=off,materialization=off,derived_condition_pushdown=off," +
+	"index_condition_pushdown=off,index_merge=off,skip_scan=off"
+
+// rightWithPlainPlan asks MySQL again, without some of its rewrites.
+func rightWithPlainPlan(p *pair, s sqlgen.Statement, d *difference) bool {
+	p.theirs.must("SET @switches = @@optimizer_switch")
+	defer p.theirs.must("SET optimizer_switch = @switches")
+	return slices.ContainsFunc([]string{plainSwitches, "derived_merge=off"}, func(switches string) bool {
+		p.theirs.must("SET optimizer_switch = '" + switches + "'")
+		s.Template += " " // so that it is prepared anew
+		return p.agrees(s, d)
+	})
+}
+
+// rightWhenRespelled asks MySQL a statement that means the same.
+func rightWhenRespelled(respell func(string) string) func(*pair, sqlgen.Statement, *difference) bool {
+	return func(p *pair, s sqlgen.Statement, d *difference) bool {
+		original := s.Text
+		s.Text, s.Prepared = respell(s.Text), false
+		return s.Text != original && p.agrees(s, d)
+	}
+}
+
+var inList = regexp.MustCompile(`( NOT)? IN \(([^()]*)\)\)`)
 
 // withoutLists spells each "(a IN (b, c))" as "((a = b OR a = c))".
 func withoutLists(text string) string {

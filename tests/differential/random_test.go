@@ -1,74 +1,77 @@
 package differential
 
 import (
-	"flag"
-	"math/rand/v2"
-	"strings"
+	"errors"
+	"fmt"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/layersql/layersql/tests/differential/internal/sqlgen"
 )
 
-var (
-	seed       = flag.Uint64("seed", 1, "the seed of the first schema; each later one has the next")
-	statements = flag.Int("statements", 5000, "how many random statements to compare")
-	replay     = flag.Bool("replay", false, "print the statements that made the tables of each difference")
-	tolerance  = flag.Int("differences", 10, "how many differences to report before giving up")
-)
+// pair is the oracle that asks MySQL.
+type pair struct {
+	ours, theirs *client
+	schema       *sqlgen.Schema
+	refused      int // by both
+}
 
-const statementsPerSchema = 100
+func startPair(t *testing.T) *pair {
+	return &pair{ours: connect(t, "layersql", "root", startLayersql(t)), theirs: connectMySQL(t, startMySQL(t))}
+}
 
-func writes(history []statement) (text string) {
-	for _, s := range history {
-		if !strings.HasPrefix(s.text, "SELECT") {
-			text += s.text + ";\n"
-		}
+// usePlanner chooses between layersql's best plan and its plainest.
+func (c *client) usePlanner(on bool) { c.must(fmt.Sprint("SET layer_fast_path = ", on)) }
+
+// fill replaces layersql's database. For some seeds the rows are then in pages, and not in ingest.
+func (c *client) fill(schema *sqlgen.Schema, seed uint64) error {
+	c.reset()
+	err := c.try(schema.SQL()...)
+	if seed%3 == 0 {
+		c.must("CALL layer_checkpoint()")
 	}
-	return text
+	return err
+}
+
+func (p *pair) load(schema *sqlgen.Schema, seed uint64) error {
+	p.schema = schema
+	p.ours.usePlanner(seed%7 != 0)
+	p.theirs.reset()
+	return errors.Join(p.theirs.try(schema.SQL()...), p.ours.fill(schema, seed))
+}
+
+func (p *pair) check(s sqlgen.Statement) *difference {
+	ours, theirs := p.ours.ask(s), p.theirs.ask(s)
+	if theirs.number != 0 && ours.number != 0 {
+		p.refused++
+	}
+	return compare(ours, theirs, typeRule(s))
+}
+
+func typeRule(s sqlgen.Statement) func(got, want column) bool {
+	if s.Direct {
+		return identical
+	}
+	return sameFamily
 }
 
 func TestRandom(t *testing.T) {
 	p := startPair(t)
-	compared, refused, differences, known := 0, 0, 0, map[string]int{}
-	for seed := *seed; compared < *statements && differences < *tolerance; seed++ {
-		g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
-		p.reset(t)
-		p.useFastPath(t, seed%2 == 0)
-		schema := g.schema()
-		var queue []statement
-		for _, text := range schema {
-			queue = append(queue, statement{text: text})
+	used := map[string]int{}
+	excused := func(s sqlgen.Statement, d *difference, count bool) bool {
+		name := p.excuseFor(s, d)
+		if name != "" && count {
+			used[name]++
 		}
-		for range statementsPerSchema {
-			queue = append(queue, g.statements()...)
-		}
-		for i, s := range queue {
-			ours, theirs := p.ask(t, s)
-			if compared++; ours.equals(theirs) {
-				refused += int(min(ours.number, 1))
-				continue
-			}
-			if name := p.listed(t, g, s, ours, theirs); name != "" {
-				known[name]++
-			} else {
-				differences++
-				t.Errorf("seed %d: %s\n%slayersql: %s\nMySQL:    %s", seed, s.text, definitions(schema, s), ours.beside(theirs), theirs.beside(ours))
-			}
-			if *replay {
-				t.Log(writes(queue[:i]))
-			}
-			if s.isWrite() || i > 0 && queue[i-1].isWrite() {
-				break // The tables may differ from here on.
-			}
-		}
+		return name != ""
 	}
-	t.Logf("from seed %d: %d statements, %d refused by both, %d differences, listed: %v", *seed, compared, refused, differences, known)
-}
-
-// definitions returns those of the tables that a statement names.
-func definitions(schema []string, s statement) (text string) {
-	for _, definition := range schema {
-		if rest, ok := strings.CutPrefix(definition, "CREATE TABLE "); ok && strings.Contains(s.text, " "+rest[:2]) {
-			text += rest + "\n"
-		}
+	tried := search{oracle: p, draw: (*sqlgen.Schema).Statement, usual: 5000, perSchema: 200, excused: excused}.run(t)
+	t.Logf("%d refused by both; listed differences: %v", p.refused, used)
+	if !t.Failed() {
+		assert.Less(t, p.refused, tried/10, "too many statements test only an error")
 	}
-	return text
+	for _, e := range excuses {
+		assert.LessOrEqual(t, used[e.name], e.allowance(tried), "%q excuses too much", e.name)
+	}
 }

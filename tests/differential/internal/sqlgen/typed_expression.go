@@ -1,4 +1,4 @@
-package differential
+package sqlgen
 
 import (
 	"regexp"
@@ -58,7 +58,7 @@ var (
 
 // column returns a column of this kind, or of any if k is kinds.
 func (g *generator) column(k kind) (column, bool) {
-	fitting := slices.DeleteFunc(slices.Clone(g.scope), func(c column) bool { return c.kind != k && k != kinds })
+	fitting := filter(g.scope, func(c column) bool { return c.kind == k || k == kinds })
 	if len(fitting) == 0 {
 		return column{}, false
 	}
@@ -72,19 +72,16 @@ func (g *generator) anyColumn() column {
 
 // unclockedColumn avoids TIME, which MySQL 9.6 gets wrong in rows, groups and windows.
 func (g *generator) unclockedColumn() column {
-	for {
-		if c := g.anyColumn(); c.kind != clock {
-			return c
-		}
-	}
+	return pick(g, filter(g.scope, func(c column) bool { return c.kind != clock }))
 }
 
 func (g *generator) expression(k kind, depth int) string {
-	if depth == 0 || g.chance(25) {
-		if c, ok := g.column(k); ok && g.chance(85) {
+	defer g.branch()()
+	if !g.chance(75) || depth == 0 {
+		if c, ok := g.column(k); ok && !g.chance(15) {
 			return c.name
 		}
-		return pick(g, constants[k])
+		return g.literal(constants[k])
 	}
 	form := pick(g, forms[k])
 	if k != clock && g.chance(20) {
@@ -93,11 +90,11 @@ func (g *generator) expression(k kind, depth int) string {
 	return placeholder.ReplaceAllStringFunc(form, func(name string) string {
 		switch name = strings.Trim(name, "{}"); name {
 		case "num":
-			return g.expression(kind(g.IntN(int(text))), depth-1)
+			return g.expression(kind(g.below(int(text))), depth-1)
 		case "if":
 			return g.condition(depth - 1)
 		case "small":
-			return g.oneOf("0;1;2;3;7")
+			return g.literal(list("0;1;2;3;7"))
 		case "unit":
 			return g.oneOf("YEAR;QUARTER;MONTH;WEEK;DAY;HOUR;MINUTE;SECOND")
 		}
@@ -106,6 +103,7 @@ func (g *generator) expression(k kind, depth int) string {
 }
 
 func (g *generator) condition(depth int) string {
+	defer g.branch()()
 	if depth > 0 && g.chance(55) {
 		if g.chance(15) {
 			return "(NOT " + g.condition(depth-1) + ")"
@@ -114,11 +112,11 @@ func (g *generator) condition(depth int) string {
 	}
 	c := g.anyColumn()
 	subject, not := c.name, g.oneOf(";;; NOT")
-	constant := func() string { return pick(g, spellings[c.kind]) }
+	constant := func() string { return parameter(g.literal(spellings[c.kind])) }
 	if depth > 0 && g.chance(25) {
-		subject, constant = g.expression(c.kind, 1), func() string { return pick(g, constants[c.kind]) }
+		subject, constant = g.expression(c.kind, 1), func() string { return g.literal(constants[c.kind]) }
 	}
-	switch n := g.IntN(100); {
+	switch n := g.below(100); {
 	case n < 35:
 		return "(" + subject + g.relation() + constant() + ")"
 	case n < 40:
@@ -134,7 +132,7 @@ func (g *generator) condition(depth int) string {
 		if other.name[0] != c.name[0] {
 			other = c // MySQL 9.6 takes a row with a NULL to be unknown when it plans an outer join.
 		}
-		return "((" + c.name + ", " + other.name + ")" + g.relation() + "(" + pick(g, c.good) + ", " + pick(g, other.good) + "))"
+		return "((" + c.name + ", " + other.name + ")" + g.relation() + "(" + g.literal(c.good) + ", " + g.literal(other.good) + "))"
 	case n < 92 && c.kind == text:
 		return "(" + subject + not + g.oneOf(" LIKE 'a%'; LIKE 'A_'; LIKE '%b%'; LIKE 'e'; LIKE 'a\\%'; LIKE 'a '; LIKE 'n%'; LIKE '_'; REGEXP '^a.?$'") + ")"
 	case n < 85 && c.kind < text:
@@ -147,7 +145,7 @@ func (g *generator) relation() string { return g.oneOf(" = ; = ; = ; <> ; < ; <=
 
 func (g *generator) comparableWith(k kind) kind {
 	if k < text && g.chance(40) {
-		return kind(g.IntN(int(text)))
+		return kind(g.below(int(text)))
 	}
 	return k
 }

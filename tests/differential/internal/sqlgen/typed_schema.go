@@ -1,8 +1,7 @@
-package differential
+package sqlgen
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"strings"
 )
 
@@ -25,8 +24,6 @@ type columnType struct {
 	kind      kind
 	good, odd []string
 }
-
-func list(values string) []string { return strings.Split(values, ";") }
 
 var (
 	smallIntegers = list("0;1;2;3;5;7;10;42;100")
@@ -70,98 +67,20 @@ var columnTypes = []columnType{
 
 var collations = list("utf8mb4_0900_ai_ci;utf8mb4_0900_ai_ci;utf8mb4_general_ci;utf8mb4_unicode_ci;utf8mb4_bin;utf8mb4_0900_bin;utf8mb3_general_ci")
 
-type column struct {
-	columnType
-	name     string
-	nullable bool
-}
-
 func (c column) isEnum() bool { return strings.HasPrefix(c.sql, "ENUM") }
 
-type table struct {
-	name    string
-	columns []column // the first is id, which no two rows share
-	lastID  int
-}
-
-// generator draws one schema, and then statements for it.
-type generator struct {
-	*rand.Rand
-	tables []*table
-	// scope holds the columns that an expression may use, with qualified names.
-	scope []column
-}
-
-func pick[T any](g *generator, from []T) T { return from[g.IntN(len(from))] }
-
-func (g *generator) oneOf(choices string) string { return pick(g, list(choices)) }
-func (g *generator) chance(percent int) bool     { return g.IntN(100) < percent }
-
-// several joins from least to most results of f with commas.
-func (g *generator) several(least, most int, f func() string) string {
-	parts := make([]string, least+g.IntN(most-least+1))
-	for i := range parts {
-		parts[i] = f()
-	}
-	return strings.Join(parts, ", ")
-}
-
-// schema returns the statements that make and fill the tables. Half of all schemas
-// have no index at all.
-func (g *generator) schema() (statements []string) {
-	collation, indexed := pick(g, collations), g.chance(50)
+// typedSchema draws three tables. Half of all schemas have no index at all.
+func (g *generator) typedSchema() {
+	indexed := g.chance(50)
 	for n := range 3 {
-		t := &table{name: fmt.Sprint("t", n), columns: []column{{columnTypes[3], "id", false}}}
-		definitions := []string{"id INT NOT NULL"}
-		for i := range 4 + g.IntN(4) {
-			c := column{pick(g, columnTypes), fmt.Sprint("c", i), g.chance(75)}
-			t.columns = append(t.columns, c)
-			definitions = append(definitions, c.name+" "+c.sql+map[bool]string{false: " NOT NULL"}[c.nullable])
+		t := table{name: fmt.Sprint("t", n), columns: []column{{columnType: columnTypes[3], name: "id"}}}
+		for i := range g.between(4, 7) {
+			t.columns = append(t.columns, column{columnType: pick(g, columnTypes), name: fmt.Sprint("c", i), nullable: g.chance(75)})
 		}
 		if indexed {
-			definitions = append(definitions, g.indexes(t)...)
+			t.constraints = g.indexes(t)
 		}
+		g.fill(&t, g.below(17))
 		g.tables = append(g.tables, t)
-		statements = append(statements, fmt.Sprintf("CREATE TABLE %s (%s) COLLATE %s", t.name, strings.Join(definitions, ", "), collation))
-		if g.chance(95) {
-			statements = append(statements, "INSERT INTO "+t.name+" VALUES "+g.several(1, 16, func() string { return g.row(t, 0) }))
-		}
 	}
-	return statements
-}
-
-func (g *generator) indexes(t *table) []string {
-	keys := []string{g.oneOf("PRIMARY KEY (id);PRIMARY KEY (id);UNIQUE KEY (id)")}
-	for range 2 + g.IntN(3) {
-		var parts []string
-		for _, i := range g.Perm(len(t.columns))[:1+g.IntN(2)] {
-			part := t.columns[i].name
-			if c := t.columns[i]; c.sql == "TEXT" || c.kind == text && !c.isEnum() && g.chance(20) {
-				part += "(2)"
-			}
-			parts = append(parts, part)
-		}
-		keys = append(keys, "KEY ("+strings.Join(parts, ", ")+")")
-	}
-	return keys
-}
-
-// row returns a new row, each of whose values is odd with this chance.
-func (g *generator) row(t *table, oddness int) string {
-	t.lastID++
-	values := []string{fmt.Sprint(t.lastID)}
-	for _, c := range t.columns[1:] {
-		values = append(values, g.value(c, oddness))
-	}
-	return "(" + strings.Join(values, ", ") + ")"
-}
-
-func (g *generator) value(c column, oddness int) string {
-	switch {
-	case g.chance(oddness):
-		return pick(g, c.odd)
-	case c.nullable && g.chance(15):
-		return "NULL"
-	}
-	return pick(g, c.good)
 }
