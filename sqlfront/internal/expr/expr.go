@@ -1,6 +1,10 @@
 package expr
 
-import "github.com/layersql/layersql/sqlfront/internal/value"
+import (
+	"slices"
+
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
 
 // ColumnID names a column throughout one statement, and is its place in [Env.Columns].
 type ColumnID int32
@@ -56,8 +60,28 @@ type Expr struct {
 	Type       value.Type
 	Nullable   bool
 	Volatility Volatility
+	// Strength is that of the expression's collation.
+	Strength Strength
 
-	Column ColumnID
-	Value  value.Value
-	Index  int
+	Column   ColumnID
+	Value    value.Value
+	Index    int
+	Function *Function // of all that is no column, constant, parameter or subquery
+}
+
+// Walk calls visit for the expression and, where that returns true, for its arguments.
+func (e *Expr) Walk(visit func(*Expr) bool) {
+	if visit(e) {
+		for _, arg := range e.Args {
+			arg.Walk(visit)
+		}
+	}
+}
+
+// IsSteady reports whether the expression has one value throughout an execution.
+func (e *Expr) IsSteady() bool { return e.Volatility <= PerExecution }
+
+// AnyNullable reports whether one of the expressions can be NULL.
+func AnyNullable(args ...*Expr) bool {
+	return slices.ContainsFunc(args, func(e *Expr) bool { return e.Nullable })
 }

@@ -87,6 +87,23 @@ func (c Civil) IsValid() bool {
 	return !c.HasZeroPart() && year >= 0 && year <= MaxYear && day <= DaysInMonth(year, month)
 }
 
+// Floor returns the last moment of the calendar that is not after c, or the zero date if there is none.
+func (c Civil) Floor() Civil {
+	year, month, day := c.Date()
+	switch {
+	case c.IsValid():
+		return c
+	case month == 0, month == 1 && day == 0:
+		year, month = year-1, 12
+	case day == 0:
+		month--
+	}
+	if year < 0 {
+		return 0
+	}
+	return NewCivil(year, month, DaysInMonth(year, month), Day-1)
+}
+
 // DaysInMonth returns the length of a month from 1 to 12. To MySQL the year 0 is no leap year.
 func DaysInMonth(year, month int) int {
 	if month == 2 && year%4 == 0 && (year%100 != 0 || year%400 == 0 && year != 0) {

@@ -11,6 +11,7 @@ import (
 
 // Collator compares text under one collation, PAD SPACE included.
 type Collator struct {
+	ID sql.CollationID
 	// Pads says that a string compares as if spaces followed it for ever.
 	Pads   bool
 	bytes  bool
@@ -25,7 +26,7 @@ func CollatorOf(id sql.CollationID) *Collator {
 	if known, ok := collators.Load(id); ok {
 		return known.(*Collator)
 	}
-	c := &Collator{Pads: id.PadAttribute() == "PAD SPACE", sorter: id.Sorter()}
+	c := &Collator{ID: id, Pads: id.PadAttribute() == "PAD SPACE", sorter: id.Sorter()}
 	c.bytes = c.sorter == nil || id == sql.Collation_binary
 	for r := range c.ascii {
 		if c.ascii[r] = int32(r); !c.bytes {
