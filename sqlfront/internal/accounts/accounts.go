@@ -12,6 +12,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 
 	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 // grantDatabase is where SQL can read the grant tables.
@@ -46,11 +47,25 @@ type Accounts struct {
 
 	// stamp is 1 + the stamp of the catalog that tables reflects.
 	stamp   atomic.Uint64
-	records atomic.Pointer[map[name]record] // in force; never changed in place
+	current atomic.Pointer[generation]
 
 	mu      sync.Mutex
 	entries []engine.Entry      // what tables was built from
 	proofs  map[string][32]byte // by stored hash: the double SHA-256 of a password that matched it
+}
+
+// generation is the accounts that are in force. It is never changed in place.
+type generation struct {
+	records map[name]record
+	rights  map[name]*Rights
+}
+
+func newGeneration(records map[name]record) *generation {
+	g := &generation{records: records, rights: make(map[name]*Rights, len(records))}
+	for who := range records {
+		g.rights[who] = rightsOf(records, who)
+	}
+	return g
 }
 
 // Attach loads the node's accounts and makes the library enforce them.
@@ -89,7 +104,7 @@ func (a *Accounts) Refresh() error {
 		}
 		a.root.apply(records)
 		fillTables(a.tables, records)
-		a.records.Store(&records)
+		a.current.Store(newGeneration(records))
 		a.entries, a.proofs = entries, make(map[string][32]byte)
 	}
 	a.stamp.Store(catalog.Stamp() + 1)
@@ -97,7 +112,7 @@ func (a *Accounts) Refresh() error {
 }
 
 func (a *Accounts) exists(n name) bool {
-	_, ok := (*a.records.Load())[n]
+	_, ok := a.current.Load().records[n]
 	return ok
 }
 
@@ -117,6 +132,8 @@ func sessionName(ctx *sql.Context) name {
 func (n name) String() string {
 	return mysql_db.User{User: n.User, Host: n.Host}.UserHostToString("'")
 }
+
+func (n name) quoted() string { return syntax.QuoteName(n.User) + "@" + syntax.QuoteName(n.Host) }
 
 func (n name) key() mysql_db.UserPrimaryKey {
 	return mysql_db.UserPrimaryKey{User: n.User, Host: n.Host}

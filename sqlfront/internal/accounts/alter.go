@@ -21,7 +21,7 @@ func (a *Accounts) Alter(ctx *sql.Context, s syntax.AlterAccount) error {
 			return err
 		}
 	}
-	_, err := a.change(ctx, func(d draft) error {
+	return a.change(ctx, func(d draft) error {
 		r, exists := d[who]
 		if !exists {
 			return missing(ctx, "ALTER USER", who, s.IfExists)
@@ -42,5 +42,4 @@ func (a *Accounts) Alter(ctx *sql.Context, s syntax.AlterAccount) error {
 		d[who] = r
 		return nil
 	})
-	return err
 }

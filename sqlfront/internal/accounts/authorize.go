@@ -10,7 +10,13 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
-const routineDenied sqlerr.Code = 1370
+func errDropped(who name) error {
+	return sqlerr.New(sqlerr.AccessDenied, "Access denied for user %s: the account has been dropped or renamed", who)
+}
+
+func errDenied(who name, privilege, database, table string) error {
+	return (&Rights{who: who}).Denied(Object{Database: database, Table: table}, privilege)
+}
 
 // authorizer corrects the checks that the library makes while it plans.
 type authorizer struct {

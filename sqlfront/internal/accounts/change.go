@@ -2,11 +2,9 @@ package accounts
 
 import (
 	"bytes"
-	"reflect"
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -22,39 +20,39 @@ const cannotUser sqlerr.Code = 1396
 type draft map[name]record
 
 // change runs one account statement in a transaction of its own.
-func (a *Accounts) change(ctx *sql.Context, edit func(draft) error) (sql.RowIter, error) {
+func (a *Accounts) change(ctx *sql.Context, edit func(draft) error) error {
 	if err := a.node.Writable(); err != nil {
-		return nil, err
+		return err
 	}
 	txn := a.node.Begin()
 	defer txn.Rollback()
 	if err := txn.LockName(ctx, engine.Name{Database: grantDatabase}, engine.Exclusive, changeWait); err != nil {
-		return nil, err
+		return err
 	}
 	entries := txn.Catalog().Entries("", entryKind)
 	var versions [3]draft
 	for i := range versions {
 		var err error
 		if versions[i], err = decodeRecords(entries); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	stored, before, after := versions[0], versions[1], versions[2]
 	a.root.apply(before)
 	a.root.apply(after)
 	if err := edit(after); err != nil {
-		return nil, err
+		return err
 	}
-	if root, ok := after[localRoot]; !ok || !reflect.DeepEqual(root.Grants[:min(len(root.Grants), 1)], newRoot(localRoot).Grants) {
-		return nil, sqlerr.New(cannotUser, "%s cannot be dropped or renamed, and keeps every privilege", localRoot)
+	if root, ok := after[localRoot]; !ok || root.grantOn(Object{}) != globalPrivileges {
+		return sqlerr.New(cannotUser, "%s cannot be dropped or renamed, and keeps every privilege", localRoot)
 	}
 	if err := a.stage(txn, stored, before, after); err != nil {
-		return nil, err
+		return err
 	}
 	if _, err := txn.Commit(ctx, 0); err != nil {
-		return nil, err
+		return err
 	}
-	return sql.RowsToRowIter(sql.Row{types.NewOkResult(0)}), a.Refresh()
+	return a.Refresh()
 }
 
 // stage writes the difference between before and after, both of which include

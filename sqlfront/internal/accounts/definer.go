@@ -30,7 +30,8 @@ func ParseDefiner(text string) Definer {
 	return Definer{name{unquote(text[:end]), strings.ToLower(unquote(strings.TrimPrefix(text[end:], "@")))}}
 }
 
-func (d Definer) quoted() string { return syntax.QuoteName(d.User) + "@" + syntax.QuoteName(d.Host) }
+// Quoted returns the account as a DEFINER clause spells it.
+func (d Definer) Quoted() string { return d.quoted() }
 
 // DefinerOf returns the definer of a CREATE VIEW, TRIGGER or PROCEDURE, and
 // whether its privileges apply rather than the invoker's.
@@ -117,13 +118,11 @@ func (a *Accounts) guardDefiner(ctx *sql.Context, clause string) error {
 
 // Resolve returns a definer's account as a session's identity.
 func (a *Accounts) Resolve(d Definer) (sql.Client, error) {
-	switch {
-	case a.exists(d.name):
-		return sql.Client{User: d.User, Address: d.Host}, nil
-	case d.name == remoteRoot: // it exists only on a node that has a root password
-		return Root, nil
+	rights, err := a.RightsOf(d)
+	if err != nil {
+		return sql.Client{}, err
 	}
-	return sql.Client{}, sqlerr.New(noSuchDefiner, "The user specified as a definer (%s) does not exist", d.name)
+	return sql.Client{User: rights.who.User, Address: rights.who.Host}, nil
 }
 
 // Become gives the session a definer's privileges until restore is called.

@@ -4,43 +4,15 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/plan"
-
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
 // Build executes account statements, and checks the privileges that planning
 // does not. For a node that may go on to another builder it returns nil, nil.
 func (a *Accounts) Build(ctx *sql.Context, node sql.Node, row sql.Row) (sql.RowIter, error) {
-	var edit func(draft) error
-	switch n := node.(type) {
-	case *plan.CreateUser:
-		edit = func(d draft) error { return d.createUsers(ctx, n) }
-	case *plan.CreateRole:
-		edit = func(d draft) error { return d.createRoles(ctx, n) }
-	case *plan.AlterUser:
-		edit = func(d draft) error { return d.alterUser(ctx, n) }
-	case *plan.RenameUser:
-		edit = func(d draft) error { return d.rename(ctx, n) }
-	case *plan.DropUser:
-		edit = func(d draft) error { return d.drop(ctx, "DROP USER", n.Users, n.IfExists) }
-	case *plan.DropRole:
-		edit = func(d draft) error { return d.drop(ctx, "DROP ROLE", n.Roles, n.IfExists) }
-	case *plan.Grant:
-		edit = func(d draft) error { return d.grant(ctx, *n) }
-	case *plan.Revoke:
-		edit = func(d draft) error { return d.revoke(ctx, *n) }
-	case *plan.GrantRole:
-		edit = func(d draft) error { return d.grantRoles(ctx, *n) }
-	case *plan.RevokeRole:
-		edit = func(d draft) error { return d.revokeRoles(ctx, *n) }
-	case *plan.GrantProxy, *plan.RevokeProxy:
-		return nil, sqlerr.Unsupported("proxy users")
-	case *plan.TriggerBeginEndBlock:
+	if n, ok := node.(*plan.TriggerBeginEndBlock); ok {
 		return a.buildTrigger(ctx, n, row)
-	default:
-		return nil, a.guard(ctx, node)
 	}
-	return a.change(ctx, edit)
+	return nil, a.guard(ctx, node)
 }
 
 func (a *Accounts) guard(ctx *sql.Context, node sql.Node) error {
@@ -53,10 +25,6 @@ func (a *Accounts) guard(ctx *sql.Context, node sql.Node) error {
 		}
 	case *plan.Set:
 		return a.guardSet(ctx, n)
-	case *plan.ShowGrants:
-		if n.For != nil && !n.CurrentUser && nameOf(*n.For) != sessionName(ctx) {
-			return a.Require(ctx, grantDatabase, "", sql.PrivilegeType_Select)
-		}
 	case *plan.CreateEvent:
 		return a.guardDefiner(ctx, n.Definer)
 	case *plan.AlterEvent:

@@ -1,10 +1,11 @@
 package accounts
 
 import (
+	"crypto/sha1"
 	"crypto/subtle"
+	"fmt"
 	"regexp"
 
-	"github.com/dolthub/go-mysql-server/sql/plan"
 	"github.com/dolthub/vitess/go/mysql"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -36,10 +37,19 @@ func hashPassword(plugin, password string) (string, error) {
 	if len(password) > maxPasswordLength {
 		return "", sqlerr.New(invalidPassword, "A password may have at most %d bytes", maxPasswordLength)
 	}
-	if plugin == NativePassword {
-		return plan.AuthenticationMysqlNativePassword(password).AuthString()
+	if password == "" {
+		return "", nil
 	}
-	return plan.NewCachingSha2PasswordAuthentication(password).AuthString()
+	if plugin == NativePassword {
+		once := sha1.Sum([]byte(password))
+		return fmt.Sprintf("*%X", sha1.Sum(once[:])), nil
+	}
+	salt, err := mysql.NewSalt()
+	if err != nil {
+		return "", err
+	}
+	hash, err := mysql.SerializeCachingSha2PasswordAuthString(password, salt, mysql.DefaultCachingSha2PasswordHashIterations)
+	return string(hash), err
 }
 
 // checkHash vets what IDENTIFIED WITH plugin AS 'hash' would store.

@@ -1,10 +1,8 @@
 package accounts
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -35,11 +33,9 @@ type record struct {
 	Roles      []roleGrant `json:"roles,omitempty"`
 }
 
-// grant gives privileges on everything, a database, a table or a procedure.
+// grant gives privileges on one object.
 type grant struct {
-	Database   string   `json:"database,omitempty"`
-	Table      string   `json:"table,omitempty"`
-	Procedure  string   `json:"procedure,omitempty"`
+	Object
 	Privileges []string `json:"privileges"`
 }
 
@@ -107,12 +103,12 @@ func (r record) user() *mysql_db.User {
 		u.SslType = "ANY"
 	}
 	for _, g := range r.Grants {
-		privileges := g.privileges()
+		privileges := g.set().list()
 		switch {
 		case g.Database == "":
 			u.PrivilegeSet.AddGlobalStatic(privileges...)
-		case g.Procedure != "":
-			u.PrivilegeSet.AddRoutine(g.Database, g.Procedure, true, privileges...)
+		case g.routine() != "":
+			u.PrivilegeSet.AddRoutine(g.Database, g.routine(), g.Procedure != "", privileges...)
 		case g.Table != "":
 			u.PrivilegeSet.AddTable(g.Database, g.Table, privileges...)
 		default:
@@ -125,62 +121,11 @@ func (r record) user() *mysql_db.User {
 	return u
 }
 
-func (g grant) privileges() []sql.PrivilegeType {
-	var privileges []sql.PrivilegeType
-	for p := sql.PrivilegeType_Select; p <= sql.PrivilegeType_DropRole; p++ {
-		if slices.Contains(g.Privileges, p.String()) {
-			privileges = append(privileges, p)
+func (g grant) set() (set privileges) {
+	for _, name := range g.Privileges {
+		if p, ok := sql.PrivilegeTypeFromString(name); ok {
+			set |= setOf(p)
 		}
 	}
-	return privileges
-}
-
-// readTables is the reverse of fillTables.
-func readTables(tables *mysql_db.MySQLDb) map[name]record {
-	reader := tables.Reader()
-	defer reader.Close()
-	records := make(map[name]record)
-	reader.VisitUsers(func(u *mysql_db.User) {
-		r := record{
-			name: name{u.User, u.Host}, Plugin: u.Plugin, Hash: []byte(u.AuthString),
-			Changed: u.PasswordLastChanged.Unix(), Locked: u.Locked, IsRole: u.IsRole, RequireTLS: u.SslType != "",
-			Attributes: u.Attributes, Grants: grantsOf(u.PrivilegeSet),
-		}
-		for _, grantable := range []bool{false, true} {
-			for _, privilege := range u.PrivilegeSet.ToSliceDynamic(grantable) {
-				r.Dynamic = append(r.Dynamic, dynamic{privilege, grantable})
-			}
-		}
-		records[r.name] = r
-	})
-	reader.VisitRoleEdges(func(edge *mysql_db.RoleEdge) {
-		r := records[name{edge.ToUser, edge.ToHost}]
-		r.Roles = append(r.Roles, roleGrant{name{edge.FromUser, edge.FromHost}, edge.WithAdminOption})
-		slices.SortFunc(r.Roles, func(a, b roleGrant) int { return cmp.Compare(a.String(), b.String()) })
-		records[r.name] = r
-	})
-	return records
-}
-
-func grantsOf(set mysql_db.PrivilegeSet) []grant {
-	var grants []grant
-	add := func(g grant, privileges []sql.PrivilegeType) {
-		for _, p := range privileges {
-			g.Privileges = append(g.Privileges, p.String())
-		}
-		if len(privileges) > 0 {
-			grants = append(grants, g)
-		}
-	}
-	add(grant{}, set.ToSlice())
-	for _, database := range set.GetDatabases() {
-		add(grant{Database: database.Name()}, database.ToSlice())
-		for _, table := range database.GetTables() {
-			add(grant{Database: database.Name(), Table: table.Name()}, table.ToSlice())
-		}
-		for _, routine := range database.GetRoutines() {
-			add(grant{Database: database.Name(), Procedure: routine.RoutineName()}, routine.ToSlice())
-		}
-	}
-	return grants
+	return set
 }

@@ -6,9 +6,33 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
+// Rights returns what the session's account may do. It takes no lock and allocates nothing.
+func (a *Accounts) Rights(ctx *sql.Context) (*Rights, error) {
+	who := sessionName(ctx)
+	if who == localRoot {
+		return rootRights, nil
+	}
+	if rights, ok := a.current.Load().rights[who]; ok {
+		return rights, nil
+	}
+	return nil, sqlerr.New(sqlerr.AccessDenied, "Access denied for user %s: the account has been dropped or renamed", who)
+}
+
+// RightsOf returns what a view or stored program may do.
+func (a *Accounts) RightsOf(d Definer) (*Rights, error) {
+	switch rights, ok := a.current.Load().rights[d.name]; {
+	case ok:
+		return rights, nil
+	case d.name == remoteRoot: // It exists only on a node that has a root password.
+		return rootRights, nil
+	}
+	return nil, sqlerr.New(noSuchDefiner, "The user specified as a definer (%s) does not exist", d.name)
+}
+
 // Has reports whether the session holds a privilege on everything.
 func (a *Accounts) Has(ctx *sql.Context, privilege sql.PrivilegeType) bool {
-	return a.Require(ctx, "", "", privilege) == nil
+	rights, err := a.Rights(ctx)
+	return err == nil && rights.global.has(privilege)
 }
 
 // RequireAdministrator refuses a session that lacks SUPER.
@@ -19,37 +43,14 @@ func (a *Accounts) RequireAdministrator(ctx *sql.Context) error {
 // Require refuses a session that lacks one of the privileges on a table, on a
 // database if table is empty, or on everything if both are.
 func (a *Accounts) Require(ctx *sql.Context, database, table string, privileges ...sql.PrivilegeType) error {
-	who := sessionName(ctx)
-	if who == localRoot {
-		return nil
-	}
-	if !a.exists(who) {
-		return errDropped(who)
-	}
-	held := a.tables.UserActivePrivilegeSet(ctx)
-	if held.Has(sql.PrivilegeType_Super) {
-		return nil
-	}
-	for _, p := range privileges {
-		if !held.Has(p) && !held.Database(database).Has(p) && !held.Database(database).Table(table).Has(p) {
-			return errDenied(who, p.String(), database, table)
-		}
-	}
-	return nil
+	return a.RequireOn(ctx, Object{Database: database, Table: table}, privileges...)
 }
 
-// errDropped ends the use of a session whose account is gone. The library would
-// give it the privileges of any other account of that name.
-func errDropped(who name) error {
-	return sqlerr.New(sqlerr.AccessDenied, "Access denied for user %s: the account has been dropped or renamed", who)
-}
-
-func errDenied(who name, privilege, database, table string) error {
-	switch {
-	case table != "":
-		return sqlerr.New(sqlerr.TableDenied, "%s command denied to user %s for table '%s'", privilege, who, table)
-	case database != "":
-		return sqlerr.New(sqlerr.DatabaseDenied, "Access denied for user %s to database '%s'", who, database)
+// RequireOn refuses a session that lacks one of the privileges on an object.
+func (a *Accounts) RequireOn(ctx *sql.Context, o Object, privileges ...sql.PrivilegeType) error {
+	rights, err := a.Rights(ctx)
+	if err != nil {
+		return err
 	}
-	return sqlerr.New(sqlerr.PrivilegeNeeded, "Access denied; you need (at least one of) the %s privilege(s) for this operation", privilege)
+	return rights.Require(o, privileges...)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 
 	"github.com/layersql/layersql/engine"
 )
@@ -20,7 +19,7 @@ var (
 )
 
 func newRoot(n name) record {
-	return record{name: n, Plugin: CachingSHA2, Grants: grantsOf(mysql_db.NewPrivilegeSetWithAllPrivileges())}
+	return record{name: n, Plugin: CachingSHA2, Grants: []grant{{Privileges: globalPrivileges.names()}}}
 }
 
 // rootOverride is Options.RootPassword. It lies over the stored accounts on this

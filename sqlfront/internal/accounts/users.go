@@ -1,13 +1,14 @@
 package accounts
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/plan"
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -22,7 +23,7 @@ const (
 	userExistsNote             = 3163
 )
 
-func nameOf(n plan.UserName) name {
+func nameOf(n ast.AccountName) name {
 	if n.AnyHost || n.Host == "" {
 		return name{n.Name, "%"}
 	}
@@ -49,7 +50,7 @@ func (d draft) add(ctx *sql.Context, statement string, r record, ifNotExists boo
 	return nil
 }
 
-func (d draft) createUsers(ctx *sql.Context, n *plan.CreateUser) error {
+func (d draft) createUsers(ctx *sql.Context, n *ast.CreateUser) error {
 	tls := n.TLSOptions
 	switch {
 	case n.AccountLimits != nil:
@@ -62,11 +63,14 @@ func (d draft) createUsers(ctx *sql.Context, n *plan.CreateUser) error {
 		return sqlerr.Unsupported("DEFAULT ROLE; a granted role is always active")
 	}
 	for _, user := range n.Users {
-		r := record{name: nameOf(user.UserName), Plugin: CachingSHA2, Locked: n.Locked, RequireTLS: tls != nil && tls.SSL}
+		r := record{name: nameOf(user.AccountName), Plugin: CachingSHA2, Locked: n.Locked, RequireTLS: tls != nil && tls.SSL}
 		if n.Attribute != "" {
 			r.Attributes = &n.Attribute
 		}
-		if err := r.identify(ctx, user); err != nil {
+		if user.Auth2 != nil || user.Auth3 != nil || user.AuthInitial != nil {
+			return sqlerr.Unsupported("multi-factor authentication")
+		}
+		if err := r.identify(user.Auth1); err != nil {
 			return err
 		}
 		if err := d.add(ctx, "CREATE USER", r, n.IfNotExists); err != nil {
@@ -78,35 +82,28 @@ func (d draft) createUsers(ctx *sql.Context, n *plan.CreateUser) error {
 
 // setsPasswordPolicy reports whether options ask for anything. The parser also
 // gives some for ACCOUNT LOCK.
-func setsPasswordPolicy(o *plan.PasswordOptions) bool {
-	return o != nil && slices.ContainsFunc([]*int64{o.ExpirationTime, o.History, o.ReuseInterval, o.FailedAttempts, o.LockTime},
-		func(n *int64) bool { return n != nil && *n != 0 })
+func setsPasswordPolicy(o *ast.PasswordOptions) bool {
+	return o != nil && slices.ContainsFunc([]*ast.SQLVal{o.ExpirationTime, o.History, o.ReuseInterval, o.FailedAttempts, o.LockTime},
+		func(n *ast.SQLVal) bool { return n != nil && string(n.Val) != "0" })
 }
 
-func (d draft) createRoles(ctx *sql.Context, n *plan.CreateRole) error {
-	for _, role := range n.Roles {
-		r := record{name: nameOf(role), Plugin: CachingSHA2, Locked: true, IsRole: true}
-		if err := d.add(ctx, "CREATE ROLE", r, n.IfNotExists); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d draft) alterUser(ctx *sql.Context, n *plan.AlterUser) error {
-	who := nameOf(n.User.UserName)
+func (d draft) alterUser(ctx *sql.Context, n *ast.DDL) error {
+	who := nameOf(n.User)
 	r, exists := d[who]
 	if !exists {
 		return missing(ctx, "ALTER USER", who, n.IfExists)
 	}
-	if err := r.identify(ctx, n.User); err != nil {
+	if n.AccountLimits != nil {
+		return sqlerr.Unsupported("resource limits on an account")
+	}
+	if err := r.identify(n.Authentication); err != nil {
 		return err
 	}
 	d[who] = r
 	return nil
 }
 
-func (d draft) drop(ctx *sql.Context, statement string, names []plan.UserName, ifExists bool) error {
+func (d draft) drop(ctx *sql.Context, statement string, names []ast.AccountName, ifExists bool) error {
 	for _, each := range names {
 		who := nameOf(each)
 		if _, exists := d[who]; !exists {
@@ -116,22 +113,22 @@ func (d draft) drop(ctx *sql.Context, statement string, names []plan.UserName, i
 		}
 		delete(d, who)
 		for _, r := range d {
-			r.Roles = slices.DeleteFunc(r.Roles, func(role roleGrant) bool { return role.name == who })
+			r.removeRole(who)
 			d[r.name] = r
 		}
 	}
 	return nil
 }
 
-func (d draft) rename(ctx *sql.Context, n *plan.RenameUser) error {
-	for i := range n.OldName {
-		from := nameOf(n.OldName[i])
+func (d draft) rename(ctx *sql.Context, n *ast.RenameUser) error {
+	for _, pair := range n.Accounts {
+		from := nameOf(pair.From)
 		r, exists := d[from]
 		if !exists || d.isGranted(from) {
 			return errOperation("RENAME USER", from)
 		}
 		delete(d, from)
-		r.name = nameOf(n.NewName[i])
+		r.name = nameOf(pair.To)
 		if err := d.add(ctx, "RENAME USER", r, false); err != nil {
 			return err
 		}
@@ -153,26 +150,26 @@ func missing(ctx *sql.Context, statement string, who name, ifExists bool) error 
 	if !ifExists {
 		return errOperation(statement, who)
 	}
-	ctx.Warn(noSuchUserNote, "Authorization ID %s does not exist.", who)
+	warnNoAccount(ctx, who)
 	return nil
 }
 
+func warnNoAccount(ctx *sql.Context, who name) {
+	ctx.Warn(noSuchUserNote, "Authorization ID %s does not exist.", who)
+}
+
 // identify applies an IDENTIFIED clause.
-func (r *record) identify(ctx *sql.Context, user plan.AuthenticatedUser) error {
-	if user.Auth1 == nil {
+func (r *record) identify(given *ast.Authentication) error {
+	if given == nil {
 		return nil
 	}
-	var hash string
-	var err error
-	switch password, isDefault := user.Auth1.(plan.AuthenticationMysqlNativePassword); {
-	case isDefault && !strings.Contains(strings.ToLower(ctx.Query()), NativePassword):
-		// The library plans a bare IDENTIFIED BY as if it had named the old plugin.
-		hash, err = hashPassword(r.Plugin, string(password))
-	default:
-		r.Plugin = strings.ToLower(user.Auth1.Plugin())
-		if hash, err = user.Auth1.AuthString(); err == nil {
-			err = checkHash(r.Plugin, hash)
-		}
+	if given.RandomPassword {
+		return sqlerr.Unsupported("IDENTIFIED BY RANDOM PASSWORD")
+	}
+	r.Plugin = cmp.Or(strings.ToLower(given.Plugin), r.Plugin)
+	hash, err := given.Identity, checkHash(r.Plugin, given.Identity)
+	if err == nil && given.Password != "" {
+		hash, err = hashPassword(r.Plugin, given.Password)
 	}
 	r.Hash, r.Changed = []byte(hash), time.Now().Unix()
 	return err

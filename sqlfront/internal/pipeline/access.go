@@ -29,14 +29,14 @@ func (c *Conn) mayWrite() error {
 	return nil
 }
 
-func (c *Conn) alterAccount(s syntax.AlterAccount) error {
+func (c *Conn) changeAccounts(change func() error) error {
 	if err := c.state.CommitImplicitly(); err != nil {
 		return err
 	}
 	if err := c.mayWrite(); err != nil {
 		return err
 	}
-	return c.db.accounts.Alter(c.ctx, s)
+	return change()
 }
 
 // checkTables refuses a write that may not happen even if it would match no row,

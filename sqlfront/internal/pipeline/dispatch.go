@@ -8,6 +8,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
@@ -28,9 +29,12 @@ func (c *Conn) execute(e *execution, s *syntax.Statement, values bindings) error
 	case syntax.Maintenance:
 		return c.answer(e)(c.maintain(command))
 	case syntax.AlterAccount:
-		return c.finish(e, c.alterAccount(command))
+		return c.finish(e, c.changeAccounts(func() error { return c.db.accounts.Alter(c.ctx, command) }))
 	case syntax.Nothing:
 		return nil
+	}
+	if accounts.Handles(s.AST) {
+		return c.finish(e, c.changeAccounts(func() error { return c.db.accounts.Run(c.ctx, s.AST) }))
 	}
 	if handled, err := c.control(s); handled {
 		return c.finish(e, err)

@@ -27,9 +27,6 @@ func effectsOf(s *syntax.Statement) (effects, error) {
 		e.Kind, e.Alone, e.defines = rowstore.DDL, !n.Temporary, !n.Temporary
 	case *ast.AlterTable, *ast.DBDDL, *ast.CreateSpatialRefSys:
 		e.Kind, e.Alone, e.defines = rowstore.DDL, true, true
-	case *ast.CreateUser, *ast.RenameUser, *ast.DropUser, *ast.CreateRole, *ast.DropRole,
-		*ast.GrantPrivilege, *ast.GrantRole, *ast.GrantProxy, *ast.RevokePrivilege, *ast.RevokeRole, *ast.RevokeProxy:
-		e.Alone, e.defines = true, true
 	case *ast.Analyze:
 		e.Alone = true
 	case *ast.Set:

@@ -37,3 +37,8 @@ func QuoteString(value string) string { return "'" + stringEscaper.Replace(value
 
 // QuoteName returns name in backticks.
 func QuoteName(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
+var textEscaper = strings.NewReplacer(`\`, `\\`, `'`, `''`, "\x00", `\0`, "\n", `\n`, "\r", `\r`)
+
+// QuoteText returns value as a literal that stays on one line, as SHOW CREATE writes it.
+func QuoteText(value string) string { return "'" + textEscaper.Replace(value) + "'" }
