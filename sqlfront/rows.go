@@ -53,14 +53,11 @@ func (r *Rows) Next() bool {
 		r.text = []byte{} // an empty value is not NULL
 	}
 	r.text = r.text[:0]
-	for i, value := range r.source.Row()[:len(r.values)] {
-		if r.values[i] = nil; value == nil {
+	for i, v := range r.source.Row()[:len(r.values)] {
+		if r.values[i] = nil; v.IsNull() {
 			continue
 		}
-		text, err := r.source.AppendText(r.text, i)
-		if err != nil {
-			return r.check(err)
-		}
+		text := r.source.AppendText(r.text, i)
 		r.text, r.values[i] = text, text[len(r.text):len(text):len(text)]
 	}
 	return true

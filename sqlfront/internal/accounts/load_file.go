@@ -8,8 +8,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/types"
-
-	"github.com/layersql/layersql/sqlfront/internal/field"
 )
 
 const loadFileName = "load_file"
@@ -63,7 +61,7 @@ func (l *loadFile) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, _ := field.Integer(limit)
+	size, _ := limit.(uint64)
 	if contents, ok := l.read(ctx, file, int64(size)); ok {
 		return contents, nil
 	}

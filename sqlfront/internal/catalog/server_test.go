@@ -10,6 +10,7 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
+	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
@@ -82,12 +83,10 @@ func (c client) try(statement string) (rows []string, err error) {
 	}
 	for result.Next() {
 		values := make([]string, len(result.Columns))
-		for i, value := range result.Row() {
+		for i, v := range result.Row() {
 			text := []byte("NULL")
-			if value != nil {
-				if text, err = result.AppendText(nil, i); err != nil {
-					return nil, err
-				}
+			if !v.IsNull() {
+				text = result.AppendText(nil, i)
 			}
 			values[i] = string(text)
 		}

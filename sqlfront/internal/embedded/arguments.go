@@ -10,7 +10,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/layersql/layersql/sqlfront/internal/pipeline"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // CheckNamedValue implements driver.NamedValueChecker. It gives an argument the
@@ -19,14 +21,14 @@ func (c *Conn) CheckNamedValue(arg *driver.NamedValue) (err error) {
 	if arg.Name != "" {
 		return errors.New("layersql: parameters have no names; use ?")
 	}
-	value, err := plain(arg.Value)
+	given, err := plain(arg.Value)
 	if err != nil {
 		return err
 	}
-	switch v := value.(type) {
+	switch v := given.(type) {
 	case bool:
-		if value = int64(0); v {
-			value = int64(1)
+		if given = int64(0); v {
+			given = int64(1)
 		}
 	case float64:
 		if math.IsNaN(v) || math.IsInf(v, 0) {
@@ -34,27 +36,27 @@ func (c *Conn) CheckNamedValue(arg *driver.NamedValue) (err error) {
 		}
 	case string:
 		if !utf8.ValidString(v) {
-			value = []byte(v)
+			given = []byte(v)
 		}
 	case []byte:
-		value = fromBytes(v)
+		given = fromBytes(v)
 	case time.Time:
-		value, err = c.fromTime(v)
+		given, err = c.fromTime(v)
 	}
-	arg.Value = value
+	arg.Value = given
 	return err
 }
 
 // plain reduces a value to a driver.Value or a uint64.
-func plain(value any) (any, error) {
-	switch v := value.(type) {
+func plain(given any) (any, error) {
+	switch v := given.(type) {
 	case nil, int64, uint64, float64, bool, string, []byte, time.Time:
-		return value, nil
+		return given, nil
 	case int:
 		return int64(v), nil
 	}
-	reflected := reflect.ValueOf(value)
-	valuer, isValuer := value.(driver.Valuer)
+	reflected := reflect.ValueOf(given)
+	valuer, isValuer := given.(driver.Valuer)
 	switch isPointer := reflected.Kind() == reflect.Pointer; {
 	case isValuer && (!isPointer || !reflected.IsNil()):
 		return fromValuer(valuer)
@@ -63,27 +65,27 @@ func plain(value any) (any, error) {
 	case reflected.CanUint():
 		return reflected.Uint(), nil
 	}
-	return driver.DefaultParameterConverter.ConvertValue(value)
+	return driver.DefaultParameterConverter.ConvertValue(given)
 }
 
 func fromValuer(valuer driver.Valuer) (any, error) {
-	value, err := valuer.Value()
-	if _, unsigned := value.(uint64); err == nil && !unsigned && !driver.IsValue(value) {
-		err = fmt.Errorf("non-Value type %T returned from Value", value)
+	given, err := valuer.Value()
+	if _, unsigned := given.(uint64); err == nil && !unsigned && !driver.IsValue(given) {
+		err = fmt.Errorf("non-Value type %T returned from Value", given)
 	}
-	return value, err
+	return given, err
 }
 
 // fromBytes copies, since a statement reads its arguments until its rows are
 // closed. Text in bytes, such as encoded JSON, counts as text.
-func fromBytes(value []byte) any {
+func fromBytes(given []byte) any {
 	switch {
-	case value == nil:
+	case given == nil:
 		return nil
-	case utf8.Valid(value):
-		return string(value)
+	case utf8.Valid(given):
+		return string(given)
 	}
-	return bytes.Clone(value)
+	return bytes.Clone(given)
 }
 
 // fromTime returns the wall clock in the connection's zone. SQL's times have none.
@@ -97,4 +99,24 @@ func (c *Conn) fromTime(t time.Time) (any, error) {
 	}
 	_, offset := t.Zone()
 	return t.UTC().Add(time.Duration(offset) * time.Second).Round(time.Microsecond), nil
+}
+
+// argument converts what CheckNamedValue has left.
+func (c *Conn) argument(checked any) pipeline.Argument {
+	var v value.Value
+	switch given := checked.(type) {
+	case int64:
+		v = value.Int(given)
+	case uint64:
+		v = value.Uint(given)
+	case float64:
+		v = value.Float(given)
+	case string:
+		v = value.String(given)
+	case time.Time:
+		v = value.CivilOf(given).Value()
+	case []byte:
+		return pipeline.BytesArgument(given)
+	}
+	return c.session.Argument(v)
 }

@@ -45,7 +45,7 @@ func (l *layout) ColumnTypePrecisionScale(i int) (precision, scale int64, ok boo
 	decimals := int64(f.Decimals)
 	switch f.Type {
 	case field.Decimal:
-		return int64(f.Length) - 1 - min(decimals, 1), decimals, true // without sign and point
+		return int64(f.Length) - 1 - min(decimals, 1), decimals, true // without sign and point, as go-sql-driver counts
 	case field.Datetime, field.Timestamp, field.Time:
 		return decimals, decimals, true
 	case field.Float, field.Double:

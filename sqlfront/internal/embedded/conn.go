@@ -24,10 +24,10 @@ type Conn struct {
 	session *pipeline.Conn
 	options Options
 	cache   statementCache
-	layout  layout // of the last result of a text without arguments
-	args    []any  // of the running statement
-	text    []byte // holds the current row's values
-	reading bool   // a result is open
+	layout  layout              // of the last result of a text without arguments
+	args    []pipeline.Argument // of the running statement
+	text    []byte              // holds the current row's values
+	reading bool                // a result is open
 }
 
 var (

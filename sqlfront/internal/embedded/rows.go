@@ -5,11 +5,11 @@ import (
 	"database/sql/driver"
 	"io"
 	"math"
-	"strconv"
 	"time"
 
 	"github.com/layersql/layersql/sqlfront/internal/field"
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // keptText is the largest row buffer that an idle connection keeps.
@@ -48,7 +48,7 @@ func (r *rows) enter() (found bool, err error) {
 	return found, r.source.Err()
 }
 
-func (r *rows) Next(into []driver.Value) (err error) {
+func (r *rows) Next(into []driver.Value) error {
 	if r.source == nil {
 		return io.EOF
 	}
@@ -59,12 +59,8 @@ func (r *rows) Next(into []driver.Value) (err error) {
 		return io.EOF
 	}
 	r.ahead, r.conn.text = false, r.conn.text[:0]
-	for i, value := range r.source.Row()[:len(into)] {
-		if value == nil {
-			into[i] = nil
-		} else if into[i], err = r.convert(i, value); err != nil {
-			return Error(err)
-		}
+	for i, v := range r.source.Row()[:len(into)] {
+		into[i] = r.convert(i, v)
 	}
 	return nil
 }
@@ -93,59 +89,35 @@ func (r *rows) Close() error {
 	return r.conn.finish(r.ctx, source, nil)
 }
 
-// convert returns an int64, a float, a time.Time or bytes, by the column's type.
-func (r *rows) convert(column int, value any) (driver.Value, error) {
-	f := &r.fields[column]
-	isInteger := f.Type.IntegerSize() > 0
-	if isInteger {
-		if bits, ok := field.Integer(value); ok && (bits <= math.MaxInt64 || f.Flags&field.Unsigned == 0) {
-			return int64(bits), nil
+// convert returns nil, an int64, a float, a time.Time or bytes, by the column's type.
+func (r *rows) convert(column int, v value.Value) driver.Value {
+	if v.IsNull() {
+		return nil
+	}
+	c := r.conn
+	switch r.fields[column].Type {
+	case field.Tiny, field.Short, field.Year, field.Int24, field.Long, field.LongLong:
+		if v.Kind() == value.KindInt || v.Uint() <= math.MaxInt64 {
+			return v.Int()
 		}
-	}
-	c, start := r.conn, len(r.conn.text)
-	all, err := r.source.AppendText(c.text, column)
-	if err != nil {
-		return nil, err
-	}
-	c.text = all
-	text := all[start:len(all):len(all)]
-	switch f.Type {
-	case field.Float, field.Double:
-		return toFloat(f.Type, value, text)
+	case field.Float:
+		return float32(v.Float())
+	case field.Double:
+		return v.Float()
 	case field.Date, field.Datetime, field.Timestamp:
 		if !c.options.TextTimes {
-			return toTime(field.ParseClock(f.Type, text), c.options.Location), nil
+			return toTime(r.source.Civil(column), c.options.Location)
 		}
 	}
-	if isInteger {
-		if n, err := strconv.ParseInt(string(text), 10, 64); err == nil {
-			return n, nil
-		}
-	}
-	return text, nil
+	start := len(c.text)
+	c.text = r.source.AppendText(c.text, column)
+	return c.text[start:len(c.text):len(c.text)]
 }
 
-func toFloat(t field.Type, value any, text []byte) (driver.Value, error) {
-	switch value.(type) {
-	case float32:
-		if t == field.Float {
-			return value, nil
-		}
-	case float64:
-		if t == field.Double {
-			return value, nil
-		}
-	}
-	parsed, err := strconv.ParseFloat(string(text), 64)
-	if t == field.Float {
-		return float32(parsed), err
-	}
-	return parsed, err
-}
-
-func toTime(c field.Clock, location *time.Location) time.Time {
-	if c == (field.Clock{}) {
+func toTime(c value.Civil, location *time.Location) time.Time {
+	if c == 0 {
 		return time.Time{}
 	}
-	return time.Date(c.Year, time.Month(c.Month), c.Day, c.Hour, c.Minute, c.Second, c.Microsecond*1000, location)
+	seconds, micro := int(c.Clock()/value.Second), int(c.Clock()%value.Second)
+	return time.Date(c.Year(), time.Month(c.Month()), c.Day(), 0, 0, seconds, micro*1000, location)
 }

@@ -71,7 +71,7 @@ func (s *statement) run(ctx context.Context, args []driver.NamedValue) (*pipelin
 	}
 	c.args = c.args[:0]
 	for _, arg := range args {
-		c.args = append(c.args, arg.Value)
+		c.args = append(c.args, c.argument(arg.Value))
 	}
 	r, err := s.prepared.Execute(ctx, c.args)
 	return r, statementError(ctx, err)

@@ -10,7 +10,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/plan"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
-	"github.com/layersql/layersql/sqlfront/internal/budget"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -178,7 +177,7 @@ func (h host) Send(table result.Table) error {
 	}
 	size := int64(len(table.Columns)) * columnSize
 	for _, row := range table.Rows {
-		size += budget.RowSize(row)
+		size += result.RowSize(row)
 	}
 	c.calls.sent = append(c.calls.sent, table)
 	return c.session.Budget.Charge(size)

@@ -50,7 +50,6 @@ type Conn struct {
 	statements map[*Stmt]struct{}
 	named      map[string]*Stmt // by PREPARE, in lower case
 	calls      calls
-	shortcuts  shortcuts
 }
 
 func newConn(db *DB, client Client) *Conn {
@@ -68,7 +67,6 @@ func (c *Conn) startSession() {
 	c.ctx = sql.NewContext(context.Background(), sql.WithSession(c.session), sql.WithProcessList(processList{conn: c}),
 		sql.WithServices(sql.Services{LoadInfile: c.openLocalFile}))
 	c.statements, c.named, c.calls = map[*Stmt]struct{}{}, map[string]*Stmt{}, calls{}
-	c.shortcuts = newShortcuts(c)
 	c.SetClient(c.client)
 }
 
@@ -131,7 +129,6 @@ func (c *Conn) SetClient(client Client) {
 	}
 	c.session.SetClient(identity)
 	c.session.SetPrivilegeSet(nil, 0)
-	c.shortcuts.forget()
 	c.process.identify(identity.User, client)
 }
 

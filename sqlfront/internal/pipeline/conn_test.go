@@ -3,6 +3,7 @@ package pipeline_test
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 func TestStatusFlags(t *testing.T) {
@@ -62,7 +64,7 @@ func TestCallSendsEachResultAndThenItsError(t *testing.T) {
 	c := start(t).connect()
 	c.must("CREATE PROCEDURE p(bad INT) BEGIN SELECT 1; SELECT 2, 3; IF bad THEN SELECT * FROM missing; END IF; END")
 	c.gives("CALL p(0)", "1 / 2 3")
-	rows, err := execute(c.prepare("CALL p(?)"), int64(1))
+	rows, err := execute(c.prepare("CALL p(?)"), integer(1))
 	require.Equal(t, "1 / 2 3", rows)
 	require.Equal(t, 1146, number(err))
 }
@@ -121,16 +123,17 @@ func TestStoresShareNoVariables(t *testing.T) {
 func TestPreparedArguments(t *testing.T) {
 	c := start(t).connect()
 	s := c.prepare("SELECT ?")
-	for want, arg := range map[string]any{
-		"NULL": nil, "1": true, "-5": int64(-5), "18446744073709551615": ^uint64(0), "1.5": 1.5, "é": "é", "\xff": []byte{0xff},
-		"2024-02-29 01:02:03": time.Date(2024, 2, 29, 1, 2, 3, 0, time.UTC),
-		"-12.50":              pipeline.Decimal("-12.50"), "2024-02-29": pipeline.Date("2024-02-29"),
+	for want, arg := range map[string]pipeline.Argument{
+		"NULL": {}, "-5": integer(-5), "18446744073709551615": c.Argument(value.Uint(math.MaxUint64)), "1.5": c.Argument(value.Float(1.5)),
+		"é": c.Argument(value.String("é")), "\xff": pipeline.BytesArgument([]byte{0xff}), "-12.50": c.Argument(value.ParseDecimal("-12.50")),
+		"2024-02-29 01:02:03": c.Argument(value.CivilOf(time.Date(2024, 2, 29, 1, 2, 3, 0, time.UTC)).Value()),
+		"2024-02-29":          {Value: value.NewCivil(2024, 2, 29, 0).Value(), Type: value.DateType},
 	} {
 		got, err := execute(s, arg)
 		require.NoError(t, err)
 		require.Equal(t, want, got)
 	}
-	for _, args := range [][]any{{}, {int64(1), int64(2)}, {pipeline.Decimal("x")}, {struct{}{}}} {
+	for _, args := range [][]pipeline.Argument{{}, {integer(1), integer(2)}} {
 		_, err := execute(s, args...)
 		require.Equal(t, 1210, number(err), args)
 	}
@@ -146,7 +149,7 @@ func TestPreparedStatementFollowsDDLAndKeepsItsDatabase(t *testing.T) {
 	s := c.prepare("SELECT * FROM t WHERE id = ? LIMIT ?")
 	require.Len(t, s.Columns(), 1)
 	c.must("ALTER TABLE t ADD v INT DEFAULT 7", "CREATE DATABASE other", "USE other")
-	rows, err := execute(s, int64(1), int64(5))
+	rows, err := execute(s, integer(1), integer(5))
 	require.NoError(t, err)
 	require.Equal(t, "1 7", rows)
 	require.Equal(t, "other", c.Database())
@@ -233,4 +236,8 @@ func TestInsertIDs(t *testing.T) {
 		require.Equal(t, step.reported, r.InsertID, step.text)
 		require.Equal(t, step.function, c.must("SELECT LAST_INSERT_ID()"), step.text)
 	}
+}
+
+func integer(n int64) pipeline.Argument {
+	return pipeline.Argument{Value: value.Int(n), Type: value.BigIntType}
 }

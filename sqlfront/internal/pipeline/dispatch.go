@@ -46,6 +46,8 @@ func (c *Conn) execute(e *execution, s *syntax.Statement, values bindings) error
 		if n.Action == "" {
 			return c.answer(e)(c.maintain(analysis(n)))
 		}
+	case *ast.ShowGrants:
+		return c.answer(e)(c.showGrants(n))
 	case *ast.Execute:
 		return c.executeNamed(e, n)
 	case *ast.Show:

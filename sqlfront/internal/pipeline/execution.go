@@ -5,11 +5,9 @@ import (
 	"errors"
 	"io"
 
-	"github.com/dolthub/go-mysql-server/sql"
-
-	"github.com/layersql/layersql/sqlfront/internal/budget"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // execution is a statement that has been started. If it has Rows, it lasts
@@ -20,14 +18,14 @@ type execution struct {
 
 	// The first row is read ahead, while the statement can still be planned again.
 	peeked   bool
-	first    sql.Row
+	first    []value.Value
 	firstErr error
 
 	countsFound bool // finish sets FOUND_ROWS(), which a plan of the library does itself
 	read        int64
 }
 
-func (c *Conn) next(e *execution) (row sql.Row, err error) {
+func (c *Conn) next(e *execution) (row []value.Value, err error) {
 	if e.peeked {
 		row, err, e.peeked = e.first, e.firstErr, false
 		return row, err
@@ -92,8 +90,8 @@ func (c *Conn) collect(e *execution) (result.Table, error) {
 	for e.Rows != nil {
 		row, err := c.next(e)
 		if err == nil {
-			table.Rows = append(table.Rows, row.Copy())
-			err = c.session.Budget.Charge(budget.RowSize(row))
+			table.Rows = append(table.Rows, result.Keep(row))
+			err = c.session.Budget.Charge(result.RowSize(row))
 		}
 		if errors.Is(err, io.EOF) {
 			return table, c.finish(e, nil)

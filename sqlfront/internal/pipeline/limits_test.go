@@ -45,7 +45,7 @@ func TestWhatWouldEndTheProcessIsRefused(t *testing.T) {
 			client{bystander.Conn, t}.gives("SELECT COUNT(*) FROM n", "3000")
 		})
 	}
-	_, err := execute(c.prepare("SELECT LENGTH(?)"), make([]byte, 64<<20+1))
+	_, err := execute(c.prepare("SELECT LENGTH(?)"), pipeline.BytesArgument(make([]byte, 64<<20+1)))
 	require.Equal(t, 1153, number(err))
 }
 

@@ -75,11 +75,11 @@ func read(r *pipeline.Result, err error) (string, error) {
 		var rows []string
 		for r.Next() {
 			var row []byte
-			for i, value := range r.Row() {
-				if row = append(row, ' '); value == nil {
+			for i, v := range r.Row() {
+				if row = append(row, ' '); v.IsNull() {
 					row = append(row, "NULL"...)
-				} else if row, err = r.AppendText(row, i); err != nil {
-					return "", err
+				} else {
+					row = r.AppendText(row, i)
 				}
 			}
 			rows = append(rows, string(row[1:]))
@@ -127,7 +127,7 @@ func (c client) prepare(text string) *pipeline.Stmt {
 	return s
 }
 
-func execute(s *pipeline.Stmt, args ...any) (string, error) {
+func execute(s *pipeline.Stmt, args ...pipeline.Argument) (string, error) {
 	return read(s.Execute(context.Background(), args))
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // analysis is ANALYZE TABLE. It has nothing to do, since estimates come from the trees.
@@ -41,7 +42,7 @@ func (c *Conn) maintain(m syntax.Maintenance) (result.Table, error) {
 			return report, err
 		}
 		say := func(level, text string) {
-			report.Rows = append(report.Rows, sql.Row{name.Database + "." + name.Table, m.Verb, level, text})
+			report.Add(value.String(name.String()), value.String(m.Verb), value.String(level), value.String(text))
 		}
 		switch err := c.inspect(func() error { return c.examine(name, m.Verb == "check") }); {
 		case c.ctx.Err() != nil:

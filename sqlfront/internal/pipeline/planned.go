@@ -19,6 +19,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // maxPlans bounds how often DDL by others can send one statement back to the planner.
@@ -38,9 +39,6 @@ func (c *Conn) runPlanned(e *execution, s *syntax.Statement, values bindings) er
 	}
 	if err != nil {
 		return c.finish(e, err)
-	}
-	if effects.Kind == rowstore.DDL {
-		c.shortcuts.forget() // Temporary tables leave no mark on the catalog.
 	}
 	for plans := 1; ; plans++ {
 		*e = execution{scope: c.state.Enter(effects.Statement)}
@@ -177,9 +175,10 @@ func (c *Conn) open(ctx *sql.Context, node sql.Node) (result.Set, error) {
 	if schema == nil {
 		schema = node.Schema(ctx)
 	}
-	rows := &planRows{ctx: ctx, iter: iter}
+	rows := &planRows{ctx: ctx, iter: iter, zone: c.Settings().TimeZone}
 	if len(schema) > 0 && !types.IsOkResultSchema(schema) {
-		return result.Set{Columns: result.Columns(schema), Rows: rows}, nil
+		rows.columns = result.Columns(schema)
+		return result.Set{Columns: rows.columns, Rows: rows}, nil
 	}
 	counts, err := rows.drain()
 	return counts, cmp.Or(err, rows.Close())
@@ -187,16 +186,25 @@ func (c *Conn) open(ctx *sql.Context, node sql.Node) (result.Set, error) {
 
 // planRows are the rows of one of the library's plans.
 type planRows struct {
-	ctx  *sql.Context
-	iter sql.RowIter
+	ctx     *sql.Context
+	iter    sql.RowIter
+	columns []Column
+	zone    value.Zone
 }
 
-func (p *planRows) Next() (sql.Row, error) { return p.iter.Next(p.ctx) }
-func (p *planRows) Close() error           { return p.iter.Close(p.ctx) }
+func (p *planRows) Next() ([]value.Value, error) {
+	row, err := p.iter.Next(p.ctx)
+	if err != nil {
+		return nil, err
+	}
+	return result.FromLibrary(row, p.columns, p.zone)
+}
+
+func (p *planRows) Close() error { return p.iter.Close(p.ctx) }
 
 func (p *planRows) drain() (counts result.Set, _ error) {
 	for {
-		row, err := p.Next()
+		row, err := p.iter.Next(p.ctx)
 		if errors.Is(err, io.EOF) {
 			return counts, nil
 		} else if err != nil {

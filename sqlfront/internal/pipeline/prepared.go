@@ -21,7 +21,6 @@ type Stmt struct {
 	verb     verb
 	database string // the current one when it was prepared, which its names refer to
 	columns  []Column
-	compiled compiled
 	closed   bool
 }
 
@@ -118,10 +117,8 @@ func (s *Stmt) free() {
 	}
 }
 
-// Execute runs the statement. Each argument is nil, a bool, int64, uint64,
-// float64, string, []byte or time.Time, or a Decimal, Date or Time. The
-// arguments must not change until the result is closed.
-func (s *Stmt) Execute(ctx context.Context, args []any) (*Result, error) {
+// Execute runs the statement. The arguments must not change until the result is closed.
+func (s *Stmt) Execute(ctx context.Context, args []Argument) (*Result, error) {
 	c := s.conn
 	c.process.inUse.Lock()
 	defer c.process.inUse.Unlock()
@@ -137,7 +134,7 @@ func (s *Stmt) Execute(ctx context.Context, args []any) (*Result, error) {
 	return r, nil
 }
 
-func (s *Stmt) run(e *execution, args []any) (err error) {
+func (s *Stmt) run(e *execution, args []Argument) (err error) {
 	c := s.conn
 	defer c.survive(&err)
 	c.Count(stmtExecute)
@@ -148,10 +145,7 @@ func (s *Stmt) run(e *execution, args []any) (err error) {
 		return err
 	}
 	c.announce(s.verb, s.parsed.MaxExecutionTime)
-	if taken, err := s.takeShortcut(e, args); taken {
-		return err
-	}
-	values, err := bindArguments(c.ctx, args)
+	values, err := bindArguments(args)
 	if err != nil {
 		return err
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // processList is the list as one connection may see it. The library reports
@@ -48,19 +48,20 @@ func (l processList) Processes() []sql.Process {
 
 func (c *Conn) showProcesses(full bool) result.Table {
 	table := result.Table{Columns: result.Text("Id", "User", "Host", "db", "Command", "Time", "State", "Info")}
-	table.Columns[0].Type, table.Columns[5].Type, table.Columns[7].Type = types.Uint64, types.Int64, types.LongText
+	table.Columns[0].Type, table.Columns[5].Type, table.Columns[7].Type = value.UnsignedType, value.BigIntType, value.StringType(-1, value.DefaultCollation)
 	for _, p := range c.ctx.ProcessList.Processes() {
-		var database, info any
+		var database, info value.Value
 		state := ""
 		if p.Database != "" {
-			database = p.Database
+			database = value.String(p.Database)
 		}
 		if p.Command == sql.ProcessCommandQuery {
-			if state, info = "executing", p.Query; !full {
-				info = fmt.Sprintf("%.100s", p.Query)
+			if state, info = "executing", value.String(p.Query); !full {
+				info = value.String(fmt.Sprintf("%.100s", p.Query))
 			}
 		}
-		table.Rows = append(table.Rows, sql.Row{uint64(p.Connection), p.User, p.Host, database, string(p.Command), int64(p.Seconds()), state, info})
+		table.Add(value.Uint(uint64(p.Connection)), value.String(p.User), value.String(p.Host), database,
+			value.String(string(p.Command)), value.Int(int64(p.Seconds())), value.String(state), info)
 	}
 	return table
 }

@@ -37,9 +37,6 @@ func (c *Conn) runText(e *execution, text string) (rest string, err error) {
 	if err := c.checkSize(len(text)); err != nil {
 		return "", err
 	}
-	if taken, err := c.matchShortcut(e, text); taken {
-		return "", err
-	}
 	s, rest, err := c.parse(text, c.client.MultiStatements)
 	if err == nil && s.Params > 0 {
 		err = sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: '?' is only for prepared statements")

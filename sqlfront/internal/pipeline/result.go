@@ -5,9 +5,8 @@ import (
 	"errors"
 	"io"
 
-	"github.com/dolthub/go-mysql-server/sql"
-
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Column describes one column of a result.
@@ -32,9 +31,11 @@ type Result struct {
 	execution execution
 	streaming bool // execution is the current result, and its request has not ended
 
-	row  sql.Row
+	printing value.Context
+
+	row  []value.Value
 	err  error
-	held []sql.Row // what is left of a result that a CALL sent
+	held [][]value.Value // what is left of a result that a CALL sent
 
 	// A CALL has ended before its first result is read. These are still to come.
 	queued  []result.Table
@@ -105,8 +106,7 @@ func (r *Result) finish(err error) {
 }
 
 // Row returns the current row, which is valid until the next call of Next.
-// Text in it may be a *[result.Borrowed].
-func (r *Result) Row() sql.Row { return r.row }
+func (r *Result) Row() []value.Value { return r.row }
 
 // Err returns the error that ended the rows.
 func (r *Result) Err() error {

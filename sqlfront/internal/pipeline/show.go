@@ -10,12 +10,12 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // isDiagnostic reports whether a SHOW reads the previous statement's conditions.
@@ -31,13 +31,13 @@ func (c *Conn) showConditions(show *ast.Show) (result.Table, error) {
 		if onlyErrors {
 			name, count = "@@session.error_count", errors
 		}
-		return result.Table{Columns: []Column{{Name: name, Type: types.Int64}}, Rows: []sql.Row{{count}}}, nil
+		return result.Table{Columns: []Column{{Name: name, Type: value.BigIntType}}, Rows: [][]value.Value{{value.Int(count)}}}, nil
 	}
 	table := result.Table{Columns: result.Text("Level", "Code", "Message")}
-	table.Columns[1].Type = types.Int64
+	table.Columns[1].Type = value.BigIntType
 	for _, w := range c.session.Kept() {
 		if !onlyErrors || w.Level == session.ErrorLevel {
-			table.Rows = append(table.Rows, sql.Row{w.Level, int64(w.Code), w.Message})
+			table.Add(value.String(w.Level), value.Int(int64(w.Code)), value.String(w.Message))
 		}
 	}
 	if show.Limit == nil {
@@ -111,4 +111,13 @@ func (c *Conn) showStatus() sql.RowIter {
 	}
 	slices.SortFunc(rows, func(a, b sql.Row) int { return strings.Compare(a[0].(string), b[0].(string)) })
 	return sql.RowsToRowIter(rows...)
+}
+
+func (c *Conn) showGrants(n *ast.ShowGrants) (result.Table, error) {
+	account, statements, err := c.db.accounts.ShowGrants(c.ctx, n)
+	table := result.Table{Columns: result.Text("Grants for " + account)}
+	for _, statement := range statements {
+		table.Add(value.String(statement))
+	}
+	return table, err
 }

@@ -5,14 +5,13 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
 
@@ -106,14 +105,14 @@ func (c *Conn) recoverXA(hexadecimal bool) (result.Table, error) {
 	}
 	table := result.Table{Columns: result.Text("formatID", "gtrid_length", "bqual_length", "data")}
 	for i := range 3 {
-		table.Columns[i].Type = types.Int64
+		table.Columns[i].Type = value.BigIntType
 	}
 	for _, p := range c.db.node.Prepared() {
 		data := p.XID.Global + p.XID.Branch
 		if hexadecimal {
 			data = fmt.Sprintf("0x%X", data)
 		}
-		table.Rows = append(table.Rows, sql.Row{p.XID.Format, int64(len(p.XID.Global)), int64(len(p.XID.Branch)), data})
+		table.Add(value.Int(p.XID.Format), value.Int(int64(len(p.XID.Global))), value.Int(int64(len(p.XID.Branch))), value.String(data))
 	}
 	return table, nil
 }

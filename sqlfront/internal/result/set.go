@@ -3,45 +3,27 @@ package result
 import (
 	"io"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
-	"github.com/dolthub/vitess/go/sqltypes"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// Column describes one column of a result.
+// Column describes one column of a result. Each of its values is NULL, or has the kind of its Type.
 type Column struct {
 	Name, OriginalName   string
 	Table, OriginalTable string
 	Database             string
-	Type                 sql.Type
+	Type                 value.Type
 	Nullable             bool
-	PrimaryKey           bool
-	AutoIncrement        bool
-}
-
-// Columns describes the rows of a schema.
-func Columns(schema sql.Schema) []Column {
-	columns := make([]Column, len(schema))
-	for i, c := range schema {
-		columns[i] = Column{
-			Name: c.Name, OriginalName: c.Name, Table: c.Source, OriginalTable: c.Source, Database: c.DatabaseSource,
-			Type: c.Type, Nullable: c.Nullable, PrimaryKey: c.PrimaryKey, AutoIncrement: c.AutoIncrement,
-		}
-	}
-	return columns
+	// Traits are those of the stored column that it shows, if there is one.
+	Traits Traits
 }
 
 // Rows is a stream of rows.
 type Rows interface {
-	// Next returns io.EOF after the last row. A row is valid until the next call.
-	Next() (sql.Row, error)
+	// Next returns io.EOF after the last row. The slice is valid until the next call.
+	Next() ([]value.Value, error)
 	// Close is called exactly once, whether or not the rows were all read.
 	Close() error
 }
-
-// Borrowed is a text value, in UTF-8, that a row may hold by pointer in place of a
-// string. It is valid as long as its row.
-type Borrowed []byte
 
 // Set is one result: rows if Columns is not nil, and otherwise the counts of an OK packet.
 type Set struct {
@@ -53,31 +35,54 @@ type Set struct {
 	Info     string
 }
 
+// TextType is that of the text in the answer to a command.
+var TextType = value.StringType(1024, value.DefaultCollation)
+
 // Text describes columns of text that belong to no table.
 func Text(names ...string) []Column {
 	columns := make([]Column, len(names))
 	for i, name := range names {
-		columns[i] = Column{Name: name, Type: textType, Nullable: true}
+		columns[i] = Column{Name: name, Type: TextType, Nullable: true}
 	}
 	return columns
 }
 
-var textType = types.MustCreateString(sqltypes.VarChar, 1024, sql.Collation_utf8mb4_0900_ai_ci)
-
 // Table is a result that is held whole.
 type Table struct {
 	Columns []Column
-	Rows    []sql.Row
+	Rows    [][]value.Value
 }
+
+// Add appends a row.
+func (t *Table) Add(row ...value.Value) { t.Rows = append(t.Rows, row) }
 
 // Set returns the table as a stream.
 func (t Table) Set() Set {
 	return Set{Columns: t.Columns, Rows: &heldRows{rest: t.Rows}}
 }
 
-type heldRows struct{ rest []sql.Row }
+// Keep returns a copy of a row that keeps no page alive.
+func Keep(row []value.Value) []value.Value {
+	kept := make([]value.Value, len(row))
+	for i, v := range row {
+		kept[i] = v.Clone()
+	}
+	return kept
+}
 
-func (h *heldRows) Next() (sql.Row, error) {
+// RowSize estimates the bytes that a kept row takes.
+func RowSize(row []value.Value) int64 {
+	const sliceSize = 24
+	size := int64(sliceSize)
+	for _, v := range row {
+		size += v.Size()
+	}
+	return size
+}
+
+type heldRows struct{ rest [][]value.Value }
+
+func (h *heldRows) Next() ([]value.Value, error) {
 	if len(h.rest) == 0 {
 		return nil, io.EOF
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // query is a statement that the host runs.
@@ -98,7 +99,7 @@ func (c *compiler) expression(e ast.Expr) evaluator {
 		if err != nil {
 			return Value{}, err
 		}
-		return Value{Value: table.Rows[0][0], Type: table.Columns[0].Type}, nil
+		return cell(&table, 0)
 	}
 }
 
@@ -260,9 +261,19 @@ func (c *compiler) selectInto(n ast.SelectStatement, into *ast.Into) step {
 
 func assignFirstRow(f *frame, table *result.Table, targets []target) error {
 	for i, assign := range targets {
-		if err := assign(f, Value{Value: table.Rows[0][i], Type: table.Columns[i].Type}); err != nil {
+		v, err := cell(table, i)
+		if err != nil {
+			return err
+		}
+		if err := assign(f, v); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// cell returns a value of a table's first row.
+func cell(table *result.Table, i int) (Value, error) {
+	converted, err := value.ToLibrary(table.Rows[0][i], table.Columns[i].Type)
+	return Value{Value: converted, Type: table.Columns[i].Type.Library()}, err
 }

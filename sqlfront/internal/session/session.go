@@ -27,7 +27,7 @@ type Session struct {
 	State *transaction.State
 
 	txn         *rowstore.Txn
-	user        sql.SessionUserVariables
+	user        map[string]UserVariable
 	last        sql.LastQueryInfo
 	triggers    map[string]ast.Statement
 	diagnostics diagnostics
@@ -37,7 +37,7 @@ var _ sql.Session = (*Session)(nil)
 
 // New returns a session whose statements run in txn.
 func New(id uint32, values *variables.Values, txn *rowstore.Txn, shared *transaction.Shared) *Session {
-	s := &Session{Values: values, State: transaction.New(shared, txn, values), txn: txn, user: sql.NewUserVars()}
+	s := &Session{Values: values, State: transaction.New(shared, txn, values), txn: txn}
 	s.SetConnectionId(id)
 	s.SetIndexRegistry(sql.NewIndexRegistry())
 	s.SetViewRegistry(sql.NewViewRegistry())

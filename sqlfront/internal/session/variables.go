@@ -4,9 +4,7 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
-	"github.com/layersql/layersql/sqlfront/internal/compat"
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
@@ -66,29 +64,6 @@ func (s *Session) GetSessionVariableDefault(_ *sql.Context, name string) (any, e
 
 // GetAllSessionVariables backs SHOW VARIABLES.
 func (s *Session) GetAllSessionVariables() map[string]any { return s.Values.All() }
-
-// SetUserVariable is SET @name.
-func (s *Session) SetUserVariable(ctx *sql.Context, name string, value any, t sql.Type) error {
-	switch _, isSystem := t.(sql.SystemVariableType); {
-	case value == nil:
-		t = types.Null
-	case !isSystem && (types.IsEnum(t) || types.IsSet(t) || types.IsJSON(t) || scalar.Describe(t).Class.IsTemporal()):
-		// A user variable holds only numbers and strings.
-		text, err := compat.Text(ctx, t, nil, value)
-		if err != nil {
-			return err
-		}
-		value, t = text.ToString(), types.CreateLongText(s.GetCollation())
-	case isSystem || !types.IsText(t):
-		t = types.ApproximateTypeFromValue(value)
-	}
-	return s.user.SetUserVariable(ctx, name, value, t)
-}
-
-// GetUserVariable returns @name.
-func (s *Session) GetUserVariable(ctx *sql.Context, name string) (sql.Type, any, error) {
-	return s.user.GetUserVariable(ctx, name)
-}
 
 // Zone returns the connection's time zone.
 func (s *Session) Zone() scalar.Zone { return s.Values.Zone }

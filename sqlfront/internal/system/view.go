@@ -10,6 +10,7 @@ import (
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/compat"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 var nameType = types.MustCreateString(sqltypes.VarChar, 255, compat.DefaultCollation)
@@ -88,9 +89,11 @@ func fromMemory[T any](list func(*engine.Node) []T) func(*sql.Context, *engine.N
 
 // report is the one row that a procedure returns.
 func report[T any](t T, fields ...field[T]) result.Table {
-	table := result.Table{Rows: []sql.Row{rowOf(t, fields)}}
+	var table result.Table
 	for _, f := range fields {
-		table.Columns = append(table.Columns, result.Column{Name: f.name, Type: f.kind})
+		table.Columns = append(table.Columns, result.Column{Name: f.name, Type: value.TypeOf(f.kind)})
 	}
+	row, _ := result.FromLibrary(rowOf(t, fields), table.Columns, value.Zone{}) // Numbers, text and times all convert.
+	table.Add(row...)
 	return table
 }

@@ -8,6 +8,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Settings are the session variables that most statements need, decoded when
@@ -24,6 +25,7 @@ type Settings struct {
 	FastPath   bool
 	Clock      time.Time // @@timestamp; zero for the real clock
 	Zone       scalar.Zone
+	TimeZone   value.Zone
 
 	RowLockWait   time.Duration
 	TableLockWait time.Duration
@@ -37,6 +39,7 @@ type Settings struct {
 	Recursion     int64 // rounds of a recursive common table expression
 
 	Mode       *sql.SqlMode
+	ValueMode  value.Mode
 	Parser     ast.ParserOptions
 	RawStrings bool // NO_BACKSLASH_ESCAPES
 	Collation  sql.CollationID
@@ -68,22 +71,26 @@ var decoders = map[string]func(*Settings, any){
 	},
 	"sql_mode": func(s *Settings, v any) {
 		s.Mode = sql.NewSqlModeFromString(text(v))
+		s.ValueMode = value.ParseMode(text(v))
 		s.Parser = s.Mode.ParserOptions()
 		s.RawStrings = s.Mode.ModeEnabled("NO_BACKSLASH_ESCAPES")
 	},
 	// These names were validated when they were assigned; NULL decodes as unspecified.
-	"time_zone":             func(s *Settings, v any) { s.Zone, _ = scalar.ParseZone(text(v)) },
+	"time_zone": func(s *Settings, v any) {
+		s.Zone, _ = scalar.ParseZone(text(v))
+		s.TimeZone, _ = value.ParseZone(text(v))
+	},
 	"collation_connection":  func(s *Settings, v any) { s.Collation, _ = sql.ParseCollation("", text(v), false) },
 	"character_set_results": func(s *Settings, v any) { s.Results, _ = sql.ParseCharacterSet(text(v)) },
 }
 
-func text(value any) string {
-	s, _ := value.(string)
+func text(v any) string {
+	s, _ := v.(string)
 	return s
 }
 
-func integer(value any) int64 {
-	switch n := value.(type) {
+func integer(v any) int64 {
+	switch n := v.(type) {
 	case int8:
 		return int64(n)
 	case int64:
@@ -95,7 +102,7 @@ func integer(value any) int64 {
 }
 
 // duration reads a count of units, and saturates instead of overflowing.
-func duration(value any, unit time.Duration) time.Duration {
+func duration(v any, unit time.Duration) time.Duration {
 	const longest = 100 * 365 * 24 * time.Hour
-	return time.Duration(min(max(integer(value), 0), int64(longest/unit))) * unit
+	return time.Duration(min(max(integer(v), 0), int64(longest/unit))) * unit
 }

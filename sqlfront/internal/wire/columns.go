@@ -26,11 +26,6 @@ func (l *layout) describe(columns []pipeline.Column, charset sql.CharacterSetID)
 	for i := range columns {
 		l.first = &columns[0]
 		f := field.Describe(&columns[i], charset)
-		if l.binary && f.Type == field.Null {
-			// The library also gives this type to values that it could not type, and
-			// a binary row has no room for a value of it.
-			f.Type = field.VarString
-		}
 		l.fields = append(l.fields, f)
 		l.packets.end(appendColumn(l.packets.begin(), &columns[i], f))
 	}

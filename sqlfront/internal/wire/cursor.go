@@ -44,9 +44,7 @@ func (c *conn) fillCursor(s *statement, r *pipeline.Result) error {
 	rows := &s.cursor.rows
 	for r.Next() {
 		start := len(rows.buffer)
-		if err := s.layout.writeRow(rows, r); err != nil {
-			return err
-		}
+		s.layout.writeRow(rows, r)
 		if !c.hold(s, len(rows.buffer)-start+endSize) {
 			return sqlerr.New(sqlerr.TableFull, "The cursors of this connection would hold more than %d MiB; read the result without a cursor", maxHeld>>20)
 		}

@@ -47,9 +47,7 @@ func (c *conn) writeResult(r *pipeline.Result, l *layout) error {
 	c.writeColumns(columns, l)
 	c.writeSeparator()
 	for ; hasRow; hasRow = r.Next() {
-		if err := l.writeRow(&c.out, r); err != nil {
-			return err
-		}
+		l.writeRow(&c.out, r)
 		if err := c.flushIfFull(); err != nil {
 			return err
 		}
@@ -81,35 +79,25 @@ func moreFlag(r *pipeline.Result) uint16 {
 	return 0
 }
 
-func (l *layout) writeRow(w *writer, r *pipeline.Result) (err error) {
-	b := w.begin()
+func (l *layout) writeRow(w *writer, r *pipeline.Result) {
 	if l.binary {
-		b, err = appendBinaryRow(b, r, l.fields)
+		w.end(appendBinaryRow(w.begin(), r, l.fields))
 	} else {
-		b, err = appendTextRow(b, r)
+		w.end(appendTextRow(w.begin(), r))
 	}
-	if err == nil {
-		w.end(b)
-	}
-	return err
 }
 
-func appendTextRow(b []byte, r *pipeline.Result) (_ []byte, err error) {
-	for i, value := range r.Row()[:len(r.Columns)] {
-		if value == nil {
+func appendTextRow(b []byte, r *pipeline.Result) []byte {
+	for i, v := range r.Row()[:len(r.Columns)] {
+		if v.IsNull() {
 			b = append(b, nullValue)
-		} else if b, err = appendText(b, r, i); err != nil {
-			return nil, err
+		} else {
+			b = appendText(b, r, i)
 		}
 	}
-	return b, nil
+	return b
 }
 
-func appendText(b []byte, r *pipeline.Result, column int) ([]byte, error) {
-	at := len(b)
-	b, err := r.AppendText(append(b, 0), column)
-	if err != nil {
-		return nil, err
-	}
-	return countFrom(b, at), nil
+func appendText(b []byte, r *pipeline.Result, column int) []byte {
+	return countFrom(r.AppendText(append(b, 0), column), len(b))
 }

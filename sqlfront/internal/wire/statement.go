@@ -42,7 +42,7 @@ func (c *conn) prepare(text string) {
 		c.writeError(errTooManyParams)
 		return
 	}
-	s := &statement{Stmt: prepared, parameters: parameters{values: make([]any, count)}, layout: layout{binary: true}}
+	s := &statement{Stmt: prepared, parameters: parameters{values: make([]pipeline.Argument, count)}, layout: layout{binary: true}}
 	for c.lastStatement++; c.lastStatement == 0 || c.statements[c.lastStatement] != nil; {
 		c.lastStatement++
 	}
@@ -84,7 +84,7 @@ func (c *conn) execute(body []byte) {
 	wantsCursor := d.uint(1)&readOnlyCursor != 0
 	d.bytes(4) // the iteration count, always 1
 	if err = s.refused; err == nil {
-		err = s.decode(&d)
+		err = s.decode(&d, c.session)
 	}
 	c.release(s)
 	defer clear(s.values)
