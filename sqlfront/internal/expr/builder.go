@@ -44,6 +44,8 @@ type Builder struct {
 	params []Param
 	pinned map[int]bool
 	memos  int
+	// assigned has the types that the statement has so far given to user variables.
+	assigned map[string]value.Type
 }
 
 // NewBuilder returns a Builder for a statement with these parameters.

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -237,7 +238,22 @@ func (b *Builder) adapted(left, right *Expr) (l, r *Expr, err error) {
 	if r, err = b.checkedDate(right, left); err != nil {
 		return nil, nil, err
 	}
-	return b.against(l, r), b.against(r, l), nil
+	return b.against(b.toDeclaredDigits(l, r), r), b.against(b.toDeclaredDigits(r, l), l), nil
+}
+
+// toDeclaredDigits rounds a FLOAT(M,D) to the digits that it and the other side have, so that 1.10 equals 1.1.
+func (b *Builder) toDeclaredDigits(e, other *Expr) *Expr {
+	scale := max(e.Type.Scale, other.Type.Scale)
+	if !e.Type.IsFloat() || !other.Type.IsNumber() || scale == value.FreeScale {
+		return e
+	}
+	unit := math.Pow10(int(scale))
+	return b.implicit("rounded", e, value.DoubleType, false, func(_ *Env, v value.Value, _ value.Type) (value.Value, error) {
+		if scaled := v.Float() * unit; math.Abs(scaled) < 1<<53 {
+			return value.Float(math.Round(scaled) / unit), nil
+		}
+		return v, nil
+	})
 }
 
 // checkedDate makes an error of a given string that is compared with a date and is none.

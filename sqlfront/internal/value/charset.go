@@ -79,3 +79,14 @@ func Encodable(text string, set sql.CharacterSetID) (string, Loss) {
 	}
 	return out.String(), loss
 }
+
+// MinCharacterSize returns the fewest bytes that a character of the set takes.
+func MinCharacterSize(set sql.CharacterSetID) int {
+	switch set {
+	case sql.CharacterSet_ucs2, sql.CharacterSet_utf16, sql.CharacterSet_utf16le:
+		return 2
+	case sql.CharacterSet_utf32:
+		return 4
+	}
+	return 1
+}

@@ -69,6 +69,7 @@ type Context struct {
 const (
 	PacketOverflow   sqlerr.Code = 1301
 	InvalidString    sqlerr.Code = 1300
+	CutByGroupConcat sqlerr.Code = 1260
 	WrongForFunction sqlerr.Code = 1411
 	DatetimeOverflow sqlerr.Code = 1441
 	InvalidLogarithm sqlerr.Code = 3020
@@ -90,7 +91,7 @@ func (c *Context) Warn(code sqlerr.Code, format string, args ...any) {
 func isGrave(code sqlerr.Code) bool {
 	switch code {
 	case sqlerr.WrongValue, sqlerr.DivisionByZero, sqlerr.OutOfRange, sqlerr.WrongColumnValue,
-		PacketOverflow, InvalidString, WrongForFunction, DatetimeOverflow, InvalidLogarithm, InvalidJSONCast:
+		PacketOverflow, InvalidString, CutByGroupConcat, WrongForFunction, DatetimeOverflow, InvalidLogarithm, InvalidJSONCast:
 		return true
 	}
 	return false
