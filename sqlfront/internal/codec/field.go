@@ -13,6 +13,7 @@ import (
 	"github.com/dolthub/vitess/go/sqltypes"
 
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Codec stores the values of one type. It is safe for concurrent use.
@@ -20,9 +21,11 @@ import (
 // The field of a string is its bytes, UTF-8 for text of every character set.
 type Codec struct {
 	typeInfo
-	library  sql.Type
-	collator *collator   // for text only
-	zone     scalar.Zone // UTC but for a TIMESTAMP
+	library   sql.Type
+	valueType value.Type
+	kind      value.Kind
+	collator  *value.Collator // binary but for text
+	zone      scalar.Zone     // UTC but for a TIMESTAMP
 }
 
 // New returns the codec of a type, for sessions in a zone.
@@ -31,7 +34,8 @@ func New(t Type, zone scalar.Zone) (*Codec, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Codec{typeInfo: info, library: library}
+	c := &Codec{typeInfo: info, library: library, valueType: t.valueType(library)}
+	c.kind, c.collator = c.valueType.Kind(), c.valueType.Collator()
 	if c.HoldsInstants() {
 		c.zone, c.library = zone, scalar.TimestampType(t.Scale, zone)
 	}
@@ -39,7 +43,6 @@ func New(t Type, zone scalar.Zone) (*Codec, error) {
 		if text.Collation() == sql.Collation_binary {
 			return nil, fmt.Errorf("%w: %s with the binary collation", ErrMalformed, t.Name)
 		}
-		c.collator = collatorOf(text.Collation())
 	}
 	return c, nil
 }
@@ -51,7 +54,7 @@ func (c *Codec) Type() sql.Type { return c.library }
 // that suits the column is taken as it is, in range or not, so that any such value
 // can bound a search. Others are converted first.
 func (c *Codec) AppendField(ctx context.Context, dst []byte, v any) ([]byte, error) {
-	if field, ok, err := c.appendSuited(ctx, dst, v); ok || err != nil {
+	if field, ok, err := c.appendSuited(dst, v); ok || err != nil {
 		return field, err
 	}
 	converted, inRange, err := c.library.Convert(ctx, v)
@@ -64,14 +67,14 @@ func (c *Codec) AppendField(ctx context.Context, dst []byte, v any) ([]byte, err
 	if converted, err = sql.UnwrapAny(ctx, converted); err != nil {
 		return dst, err
 	}
-	field, ok, err := c.appendSuited(ctx, dst, converted)
+	field, ok, err := c.appendSuited(dst, converted)
 	if !ok && err == nil {
 		err = sql.ErrInvalidValue.New(v, c.library)
 	}
 	return field, err
 }
 
-func (c *Codec) appendSuited(ctx context.Context, dst []byte, v any) (field []byte, ok bool, err error) {
+func (c *Codec) appendSuited(dst []byte, v any) (field []byte, ok bool, err error) {
 	switch c.class {
 	case integerClass:
 		field, ok = c.appendIntegral(dst, v)
@@ -102,8 +105,11 @@ func (c *Codec) appendSuited(ctx context.Context, dst []byte, v any) (field []by
 		}
 	case jsonClass:
 		if v, ok := v.(sql.JSONWrapper); ok {
-			field, err = appendJSON(ctx, dst, v, 0)
-			return field, true, err
+			tree, err := value.PlainTree(v)
+			if err == nil && value.JSONDepth(tree) > value.MaxJSONDepth {
+				err = value.ErrJSONTooDeep()
+			}
+			return appendJSONTree(dst, tree), true, err
 		}
 	case geometryClass:
 		if v, ok := v.(types.GeometryValue); ok {
@@ -158,7 +164,8 @@ func (c *Codec) Value(field []byte) (any, error) {
 		d := new(apd.Decimal)
 		return d, readDecimal(field, d)
 	case jsonClass:
-		return readJSONDocument(field)
+		tree, err := readJSONTree(field)
+		return types.JSONDocument{Val: tree}, err
 	}
 	return readGeometry(field)
 }

@@ -1,19 +1,15 @@
 package codec
 
 import (
-	"context"
 	"encoding/binary"
-	"encoding/json"
 	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"github.com/cockroachdb/apd/v3"
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // A JSON value is a tag and a body. Text would lose which numbers are integers,
@@ -32,99 +28,52 @@ const (
 	jsonObject  // count, then for each member in byte order: length, name, value
 )
 
-// maxJSONDepth is MySQL's limit.
-const maxJSONDepth = 100
-
-func appendJSON(ctx context.Context, dst []byte, v any, depth int) ([]byte, error) {
-	switch v := v.(type) {
-	case nil:
-		return append(dst, jsonNull), nil
+func appendJSONTree(dst []byte, tree any) []byte {
+	switch v := tree.(type) {
 	case bool:
 		if v {
-			return append(dst, jsonTrue), nil
+			return append(dst, jsonTrue)
 		}
-		return append(dst, jsonFalse), nil
-	case int, int8, int16, int32, int64:
-		dst, _ = appendInteger(append(dst, jsonInt), v)
-		return dst, nil
-	case uint, uint8, uint16, uint32, uint64:
-		dst, _ = appendInteger(append(dst, jsonUint), v)
-		return dst, nil
-	case float32:
-		return appendJSON(ctx, dst, float64(v), depth)
+		return append(dst, jsonFalse)
+	case int64:
+		return AppendInt(append(dst, jsonInt), v)
+	case uint64:
+		return AppendUint(append(dst, jsonUint), v)
 	case float64:
-		return binary.BigEndian.AppendUint64(append(dst, jsonDouble), math.Float64bits(v)), nil
+		return binary.BigEndian.AppendUint64(append(dst, jsonDouble), math.Float64bits(v))
 	case *apd.Decimal:
-		return appendSized(append(dst, jsonDecimal), appendDecimal(nil, v)), nil
+		return appendSized(append(dst, jsonDecimal), appendDecimal(nil, v))
 	case string:
-		return appendSized(append(dst, jsonString), v), nil
+		return appendSized(append(dst, jsonString), v)
 	case time.Time:
-		return AppendInt(append(dst, jsonTime), v.UnixMicro()), nil
+		return AppendInt(append(dst, jsonTime), v.UnixMicro())
 	case []any:
-		return appendJSONArray(ctx, dst, v, depth+1)
+		dst = binary.AppendUvarint(append(dst, jsonArray), uint64(len(v)))
+		for _, element := range v {
+			dst = appendJSONTree(dst, element)
+		}
+		return dst
 	case map[string]any:
-		return appendJSONObject(ctx, dst, v, depth+1)
-	}
-	plain, err := plainJSON(ctx, v)
-	if err != nil {
-		return dst, err
-	}
-	return appendJSON(ctx, dst, plain, depth)
-}
-
-// plainJSON reduces whatever else the library puts in documents to the basic types.
-func plainJSON(ctx context.Context, v any) (plain any, err error) {
-	if wrapper, ok := v.(sql.JSONWrapper); ok {
-		return wrapper.ToInterface(ctx)
-	}
-	text, err := json.Marshal(v)
-	if err == nil {
-		err = json.Unmarshal(text, &plain)
-	}
-	return plain, err
-}
-
-func errJSONTooDeep() error {
-	return sqlerr.New(3157, "The JSON document exceeds the maximum depth.")
-}
-
-func appendJSONArray(ctx context.Context, dst []byte, array []any, depth int) (_ []byte, err error) {
-	if depth > maxJSONDepth {
-		return dst, errJSONTooDeep()
-	}
-	dst = binary.AppendUvarint(append(dst, jsonArray), uint64(len(array)))
-	for _, element := range array {
-		if dst, err = appendJSON(ctx, dst, element, depth); err != nil {
-			break
+		dst = binary.AppendUvarint(append(dst, jsonObject), uint64(len(v)))
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			dst = appendJSONTree(appendSized(dst, name), v[name])
 		}
+		return dst
 	}
-	return dst, err
-}
-
-func appendJSONObject(ctx context.Context, dst []byte, object map[string]any, depth int) (_ []byte, err error) {
-	if depth > maxJSONDepth {
-		return dst, errJSONTooDeep()
-	}
-	dst = binary.AppendUvarint(append(dst, jsonObject), uint64(len(object)))
-	for _, name := range slices.Sorted(maps.Keys(object)) {
-		if dst, err = appendJSON(ctx, appendSized(dst, name), object[name], depth); err != nil {
-			break
-		}
-	}
-	return dst, err
+	return append(dst, jsonNull)
 }
 
 func appendSized[S string | []byte](dst []byte, s S) []byte {
 	return append(binary.AppendUvarint(dst, uint64(len(s))), s...)
 }
 
-func readJSONDocument(field []byte) (any, error) {
+func readJSONTree(field []byte) (any, error) {
 	r := jsonReader{rest: field}
 	v := r.value(0)
 	if r.malformed || len(r.rest) > 0 {
 		return nil, ErrMalformed
 	}
-	return types.JSONDocument{Val: v}, nil
+	return v, nil
 }
 
 // jsonReader gives zero values once it has met something malformed.
@@ -188,13 +137,13 @@ func (r *jsonReader) value(depth int) any {
 		if d := new(apd.Decimal); readDecimal(r.take(r.count()), d) == nil {
 			return d
 		}
-	case tag == jsonArray && depth < maxJSONDepth:
+	case tag == jsonArray && depth < value.MaxJSONDepth:
 		array := make([]any, r.count())
 		for i := 0; i < len(array) && !r.malformed; i++ {
 			array[i] = r.value(depth + 1)
 		}
 		return array
-	case tag == jsonObject && depth < maxJSONDepth:
+	case tag == jsonObject && depth < value.MaxJSONDepth:
 		object := make(map[string]any)
 		for n := r.count(); n > 0 && !r.malformed; n-- {
 			name := string(r.take(r.count()))

@@ -1,9 +1,9 @@
 package codec
 
 import (
-	"bytes"
 	"encoding/binary"
-	"math"
+
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // A key is its parts, one after another. No part is a prefix of another of the
@@ -30,13 +30,8 @@ func (c *Codec) AppendKey(dst, field []byte, prefix int) ([]byte, error) {
 		return appendFloatKey(dst, field)
 	case decimalClass:
 		return appendDecimalKey(dst, field)
-	case textClass:
-		return c.collator.appendKey(append(dst, present), field, prefix), nil
 	}
-	if prefix > 0 && prefix < len(field) {
-		field = field[:prefix]
-	}
-	return appendBytesKey(append(dst, present), field), nil
+	return c.collator.AppendKey(append(dst, present), value.Bytes(field).Str(), prefix), nil
 }
 
 // CutKey splits a key after its first part, which must be of this type.
@@ -61,18 +56,16 @@ func (c *Codec) keySize(key []byte) int {
 	switch {
 	case key[0] == Null:
 		return 1
+	case c.kind == value.KindDatetime:
+		return dateSize(key)
 	case c.KeyIsField():
 		return integerSize(key[0])
 	case c.class == decimalClass:
 		return decimalKeySize(key)
 	case c.class == floatClass:
 		body = 8
-	case c.class == textClass:
-		body = c.collator.keySize(key[1:])
 	default:
-		if end := bytes.Index(key[1:], bytesEnd); end >= 0 {
-			body = end + len(bytesEnd)
-		}
+		body = c.collator.KeySize(key[1:])
 	}
 	if body == 0 {
 		return 0
@@ -82,28 +75,5 @@ func (c *Codec) keySize(key []byte) int {
 
 func appendFloatKey(dst, field []byte) ([]byte, error) {
 	f, err := readFloat(field)
-	return binary.BigEndian.AppendUint64(append(dst, present), OrderedBits(f)), err
-}
-
-// OrderedBits maps floats to integers in the same order. Both zeros map alike.
-func OrderedBits(f float64) uint64 {
-	const sign = 1 << 63
-	if f < 0 {
-		return ^math.Float64bits(f)
-	}
-	return math.Float64bits(f) | sign
-}
-
-// In a binary string each 0x00 becomes 0x00 0xFF, so that bytesEnd can end it.
-var bytesEnd = []byte{0x00, 0x01}
-
-func appendBytesKey(dst, field []byte) []byte {
-	for {
-		zero := bytes.IndexByte(field, 0)
-		if zero < 0 {
-			return append(append(dst, field...), bytesEnd...)
-		}
-		dst = append(append(dst, field[:zero]...), 0x00, 0xFF)
-		field = field[zero+1:]
-	}
+	return binary.BigEndian.AppendUint64(append(dst, present), value.OrderedBits(f)), err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // rowVersion is a record's first byte. Each slot follows in turn: a uvarint that
@@ -96,6 +98,15 @@ func (r *Row) SetInt(slot Slot, v int64) { r.keep(slot, AppendInt(r.room(), v)) 
 
 // SetString puts a text or binary string in a slot.
 func (r *Row) SetString(slot Slot, s string) { r.keep(slot, append(r.room(), s...)) }
+
+// SetValue puts a value of the codec's type, or NULL, in a slot.
+func (r *Row) SetValue(slot Slot, c *Codec, v value.Value) {
+	if v.IsNull() {
+		r.fields[slot] = nil
+		return
+	}
+	r.keep(slot, c.Write(r.room(), v))
+}
 
 // Set puts any value, NULL included, in a slot.
 func (r *Row) Set(ctx context.Context, slot Slot, c *Codec, v any) error {

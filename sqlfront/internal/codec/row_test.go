@@ -9,6 +9,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 func TestRowsComeBackAsWritten(t *testing.T) {
@@ -67,7 +69,7 @@ func TestBadRecordsAreRefused(t *testing.T) {
 
 func TestJSONHasMySQLsDepthLimit(t *testing.T) {
 	var nested any
-	for range maxJSONDepth {
+	for range value.MaxJSONDepth {
 		nested = []any{nested}
 	}
 	c := codecOf(t, Type{Name: "json"})

@@ -18,8 +18,6 @@ type Settings struct {
 	Collation sql.CollationID
 	// DivisionDigits is div_precision_increment.
 	DivisionDigits uint8
-	// NoBackslashEscapes is the flag of sql_mode, which takes LIKE's default escape away.
-	NoBackslashEscapes bool
 	// GroupConcatLength is group_concat_max_len, which only chooses the result's type.
 	GroupConcatLength uint32
 }

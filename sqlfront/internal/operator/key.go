@@ -12,7 +12,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/dolthub/vitess/go/sqltypes"
 
-	"github.com/layersql/layersql/sqlfront/internal/codec"
+	values "github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Every value of a key starts with one of these.
@@ -182,10 +182,10 @@ func textEncoder(collation sql.CollationID) keyEncoder {
 	if collation.Sorter() == nil || collation == sql.Collation_binary {
 		return appendBinary
 	}
-	appendText := codec.TextKeys(collation)
+	collator := values.CollatorOf(collation)
 	return func(dst []byte, value any) ([]byte, bool) {
 		s, ok := value.(string)
-		return appendText(dst, s), ok
+		return collator.AppendKey(dst, s, 0), ok
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // A spatial index is a quadtree laid out in key order. A coordinate maps to the
@@ -36,7 +37,7 @@ func (b box) meets(stored []byte) (bool, error) {
 	return o.isEmpty() || o.minX <= b.maxX && b.minX <= o.maxX && o.minY <= b.maxY && b.minY <= o.maxY, nil
 }
 
-func grid(coordinate float64) uint32 { return uint32(codec.OrderedBits(coordinate) >> 32) }
+func grid(coordinate float64) uint32 { return uint32(value.OrderedBits(coordinate) >> 32) }
 
 func interleave(x, y uint32) (z uint64) {
 	for bit := deepestLevel - 1; bit >= 0; bit-- {

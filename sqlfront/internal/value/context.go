@@ -21,6 +21,7 @@ const (
 	PadCharToFullLength
 	RealAsFloat
 	TimeTruncateFractional
+	NoBackslashEscapes
 
 	// DefaultMode is that of a new session.
 	DefaultMode = StrictMode | NoZeroDate | NoZeroInDate | ErrorForDivisionByZero
@@ -31,7 +32,7 @@ var modeFlags = map[string]Mode{
 	"NO_ZERO_DATE": NoZeroDate, "NO_ZERO_IN_DATE": NoZeroInDate, "ALLOW_INVALID_DATES": AllowInvalidDates,
 	"ERROR_FOR_DIVISION_BY_ZERO": ErrorForDivisionByZero, "NO_UNSIGNED_SUBTRACTION": NoUnsignedSubtraction,
 	"PAD_CHAR_TO_FULL_LENGTH": PadCharToFullLength, "REAL_AS_FLOAT": RealAsFloat, "ANSI": RealAsFloat,
-	"TIME_TRUNCATE_FRACTIONAL": TimeTruncateFractional,
+	"TIME_TRUNCATE_FRACTIONAL": TimeTruncateFractional, "NO_BACKSLASH_ESCAPES": NoBackslashEscapes,
 }
 
 // ParseMode reads a value of sql_mode.

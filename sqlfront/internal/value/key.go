@@ -179,6 +179,12 @@ func (c *Collator) AppendKey(dst []byte, text string, limit int) []byte {
 	return appendCode(dst, end)
 }
 
+// AppendPrefixKey appends bytes with which the key begins of every string that starts with text.
+func (c *Collator) AppendPrefixKey(dst []byte, text string, limit int) []byte {
+	dst = c.AppendKey(dst, text, limit)
+	return dst[:len(dst)-len(c.AppendKey(nil, "", 0))]
+}
+
 func (c *Collator) endCode() uint32 {
 	if c.Pads {
 		return uint32(c.ascii[' ']) + 2
