@@ -148,6 +148,12 @@ func (r Reader) EstimateRange(lo, hi []byte) (int64, error) {
 	return keys, r.txn.explain(err)
 }
 
+// Sample returns n committed keys, or none of an empty tree, as [layered.Tree.Sample] does.
+func (r Reader) Sample(n int) ([][]byte, error) {
+	keys, err := r.tree.Sample(n)
+	return keys, r.txn.explain(err)
+}
+
 // Cursor returns a cursor before the first key of [lo, hi) or, in reverse, after
 // the last. A nil bound is open. It keeps neither slice, and needs no closing.
 func (r Reader) Cursor(lo, hi []byte, reverse bool) *Cursor {

@@ -110,6 +110,12 @@ func (l *Layer) Rank(key []byte) int64 {
 	}))
 }
 
+// Key is the reverse of Rank.
+func (l *Layer) Key(rank int64) []byte {
+	it, _ := l.items.GetAt(int(rank))
+	return it.newest.Key
+}
+
 // Above returns the versions above ts. It visits none of them if that is all or
 // nothing.
 func (l *Layer) Above(ts prepare.Timestamp) Layer {

@@ -48,6 +48,8 @@ type Layout struct {
 
 	// Description is for the caller's own form of the definition, to keep with the handle.
 	Description atomic.Value
+	// Sample is likewise for package stats.
+	Sample atomic.Value
 
 	initial     [][]byte // by slot: the field of a record that ends before it
 	hasInstants bool
