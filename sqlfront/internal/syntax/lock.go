@@ -58,6 +58,11 @@ func repairLocks(tree ast.Statement) {
 	})
 }
 
+// LockOf reads a locking clause of a tree that [Parse] made.
+func LockOf(lock *ast.Lock) (exclusive bool, wait LockWait) {
+	return strings.HasPrefix(lock.Type, ast.ForUpdateStr), waitOf(lock)
+}
+
 func waitOf(lock *ast.Lock) LockWait {
 	switch {
 	case strings.HasSuffix(lock.Type, " nowait"):

@@ -33,7 +33,7 @@ func (r *reading) respellWord(i int) {
 	case "LOCK":
 		r.locking = r.locking || r.is(i+1, "IN", "SHARE", "MODE")
 	case "USE", "FORCE", "IGNORE":
-		r.removeIndexHint(i)
+		r.respellIndexHints(i)
 	case "ANY", "SOME", "ALL":
 		r.respellQuantifier(i)
 	case "EXISTS":
@@ -81,7 +81,7 @@ func (r *reading) respellWord(i int) {
 		}
 	case "WITH":
 		if r.is(i+1, "ROLLUP") {
-			r.refuse("GROUP BY ... WITH ROLLUP")
+			r.replace(i, 2, ", "+QuoteName(rollupMark))
 		}
 	case "HISTOGRAM":
 		if r.is(i-1, "UPDATE") && r.is(i+1, "ON") {
@@ -133,16 +133,6 @@ func (r *reading) respellSelectOptions(i int) {
 		case !r.isAny(i, "ALL", "DISTINCT", "STRAIGHT_JOIN", "SQL_NO_CACHE", "SQL_CALC_FOUND_ROWS"):
 			return
 		}
-	}
-}
-
-func (r *reading) removeIndexHint(i int) {
-	if !r.isAny(i+1, "INDEX", "KEY") {
-		return
-	}
-	list := r.skip(r.skip(r.skip(i+2, "FOR", "JOIN"), "FOR", "ORDER", "BY"), "FOR", "GROUP", "BY")
-	if r.text(list) == "(" {
-		r.remove(i, r.next(list)-i)
 	}
 }
 

@@ -49,3 +49,13 @@ func AppendSources(tables []*ast.AliasedTableExpr, from ...ast.TableExpr) []*ast
 	}
 	return tables
 }
+
+// HasSubquery reports whether an expression holds a query.
+func HasSubquery(tree ast.Expr) (found bool) {
+	Visit(tree, func(node any) {
+		if _, ok := node.(*ast.Subquery); ok {
+			found = true
+		}
+	})
+	return found
+}

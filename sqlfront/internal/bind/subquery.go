@@ -1,0 +1,205 @@
+package bind
+
+import (
+	"slices"
+
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
+	"github.com/layersql/layersql/sqlfront/internal/logical"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
+
+var comparisons = map[string]expr.Op{
+	ast.EqualStr: expr.OpEqual, ast.NotEqualStr: expr.OpNotEqual, ast.NullSafeEqualStr: expr.OpNullSafeEqual,
+	ast.LessThanStr: expr.OpLess, ast.LessEqualStr: expr.OpLessOrEqual,
+	ast.GreaterThanStr: expr.OpGreater, ast.GreaterEqualStr: expr.OpGreaterOrEqual,
+}
+
+// addSubquery returns the expression of a subquery. Like gives its type.
+func (b *binder) addSubquery(s *logical.Subquery, like *expr.Expr, left ...*expr.Expr) *expr.Expr {
+	summary := b.Summarize(s.Query)
+	s.Outer = summary.Outer
+	volatility := expr.PerRow
+	if summary.Volatile {
+		volatility = expr.Volatile
+	}
+	b.Subqueries = append(b.Subqueries, s)
+	e := b.x.Subquery(len(b.Subqueries)-1, like.Type, like.Nullable, volatility, left...)
+	if s.Kind == logical.Scalar {
+		e.Strength = like.Strength
+	}
+	return e
+}
+
+// rowSubquery returns an expression for each column of a subquery that gives at most one row.
+func (b *binder) rowSubquery(tree *ast.Subquery) ([]*expr.Expr, error) {
+	q, err := b.query(tree.Select)
+	if err != nil {
+		return nil, err
+	}
+	row := make([]*expr.Expr, len(q.Outputs))
+	for i, output := range q.Outputs {
+		if _, always := q.Root.(logical.One); always {
+			row[i] = output
+			continue
+		}
+		s := &logical.Subquery{Kind: logical.Scalar, Block: q.number, Query: logical.Query{Root: q.Root, Outputs: []*expr.Expr{output}}}
+		row[i] = b.addSubquery(s, nullable(output))
+	}
+	return row, nil
+}
+
+func (b *binder) scalarSubquery(tree *ast.Subquery) (*expr.Expr, error) {
+	row, err := b.rowSubquery(tree)
+	if err != nil {
+		return nil, err
+	}
+	if len(row) != 1 {
+		return nil, scalar.ErrOperandColumns(1)
+	}
+	return row[0], nil
+}
+
+func (b *binder) exists(tree *ast.Subquery) (*expr.Expr, error) {
+	q, err := b.query(tree.Select)
+	if err != nil {
+		return nil, err
+	}
+	s := &logical.Subquery{Kind: logical.Exists, Block: q.number, Query: logical.Query{Root: q.Root}}
+	return b.addSubquery(s, &expr.Expr{Type: value.BoolType}), nil
+}
+
+// row binds one side of a comparison that may have several columns.
+func (b *binder) row(tree ast.Expr) ([]*expr.Expr, error) {
+	switch n := unparenthesized(tree).(type) {
+	case *ast.Subquery:
+		return b.rowSubquery(n)
+	case ast.ValTuple:
+		if len(n) == 1 {
+			return b.row(n[0])
+		}
+		return b.expressions(n)
+	}
+	return b.expressions([]ast.Expr{tree})
+}
+
+func asSubquery(tree ast.Expr) *ast.Subquery {
+	if list, ok := tree.(ast.ValTuple); ok && len(list) == 1 { // IN ((SELECT ...)) has only more parentheses.
+		tree = list[0]
+	}
+	subquery, _ := unparenthesized(tree).(*ast.Subquery)
+	return subquery
+}
+
+// subqueryComparison binds a comparison that has a subquery for a side. It returns nil for any other.
+func (b *binder) subqueryComparison(n *ast.ComparisonExpr) (*expr.Expr, error) {
+	op, compares := comparisons[n.Operator]
+	right := asSubquery(n.Right)
+	switch {
+	case n.Operator == ast.InStr && right != nil:
+		return b.quantified(n.Left, expr.OpEqual, right, false)
+	case n.Operator == ast.NotInStr && right != nil:
+		return b.negated(b.quantified(n.Left, expr.OpEqual, right, false))
+	case n.Operator == ast.InStr && asSubquery(n.Left) != nil:
+		return b.subqueryInList(n)
+	case n.Operator == ast.NotInStr && asSubquery(n.Left) != nil:
+		return b.negated(b.subqueryInList(n))
+	case !compares:
+		return nil, nil
+	}
+	if call, ok := n.Right.(*ast.FuncExpr); ok && len(call.Exprs) == 1 {
+		args, _ := expressionsOf(call.Exprs)
+		switch name := call.Name.Lowered(); {
+		case len(args) != 1 || asSubquery(args[0]) == nil:
+		case name == syntax.AnyFunction:
+			return b.quantified(n.Left, op, asSubquery(args[0]), false)
+		case name == syntax.AllFunction:
+			return b.negated(b.quantified(n.Left, op, asSubquery(args[0]), true))
+		case name == syntax.MemberFunction:
+			return nil, nil
+		}
+	}
+	if right == nil && asSubquery(n.Left) == nil {
+		return nil, nil
+	}
+	left, err := b.row(n.Left)
+	if err != nil {
+		return nil, err
+	}
+	return b.compareWith(op, left, n.Right)
+}
+
+func (b *binder) compareWith(op expr.Op, left []*expr.Expr, tree ast.Expr) (*expr.Expr, error) {
+	right, err := b.row(tree)
+	if err != nil {
+		return nil, err
+	}
+	if len(left) != len(right) {
+		return nil, scalar.ErrOperandColumns(len(left))
+	}
+	return scalar.CompareRows(b.x, op, left, right)
+}
+
+func (b *binder) negated(e *expr.Expr, err error) (*expr.Expr, error) {
+	if e == nil || err != nil {
+		return nil, err
+	}
+	return b.x.Not(e), nil
+}
+
+// subqueryInList binds (SELECT ...) IN (a list).
+func (b *binder) subqueryInList(n *ast.ComparisonExpr) (*expr.Expr, error) {
+	list, ok := n.Right.(ast.ValTuple)
+	if !ok {
+		return nil, nil
+	}
+	left, err := b.row(n.Left)
+	if err != nil {
+		return nil, err
+	}
+	tests := make([]*expr.Expr, len(list))
+	for i, each := range list {
+		if tests[i], err = b.compareWith(expr.OpEqual, left, each); err != nil {
+			return nil, err
+		}
+	}
+	return b.x.Or(tests...), nil
+}
+
+// quantified binds whether a comparison holds for any row of a subquery, or with fails, whether it fails for any.
+func (b *binder) quantified(leftTree ast.Expr, op expr.Op, tree *ast.Subquery, fails bool) (*expr.Expr, error) {
+	left, err := b.row(leftTree)
+	if err != nil {
+		return nil, err
+	}
+	q, err := b.query(tree.Select)
+	if err != nil {
+		return nil, err
+	}
+	s := &logical.Subquery{Kind: logical.Any, Block: q.number, Query: q.Query, In: op == expr.OpEqual && !fails}
+	if len(left) > 1 && !s.In {
+		return nil, scalar.ErrOperandColumns(1)
+	}
+	if len(left) != len(q.Outputs) {
+		return nil, scalar.ErrOperandColumns(len(left))
+	}
+	// A constant stays in the test, since it can decide how the two sides compare.
+	compared := slices.Clone(left)
+	for i, e := range left {
+		held := b.columnLike("", e)
+		s.Left = append(s.Left, held.Column)
+		if e.Volatility > expr.PerExecution {
+			compared[i] = held
+		}
+	}
+	if s.Test, err = scalar.CompareRows(b.x, op, compared, q.Outputs); err != nil {
+		return nil, err
+	}
+	if fails {
+		s.Test = b.x.Not(s.Test)
+	}
+	return b.addSubquery(s, &expr.Expr{Type: value.BoolType, Nullable: s.Test.Nullable}, left...), nil
+}
