@@ -62,7 +62,7 @@ func (n *Node) lockPreparedLocked(set prepare.Set) {
 			delete(previous, b.ID)
 		} else {
 			branch, _ := record.DecodeBranch(b.Payload) // It was checked on its way into the set.
-			held = branchLocks{n.locks.Restore(branch.Locks), b.Payload}
+			held = branchLocks{n.locks.Restore(branch.Locks, branch.Keys()), b.Payload}
 		}
 		n.preparedLocks[b.ID] = held
 	}

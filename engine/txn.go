@@ -37,6 +37,7 @@ type Txn struct {
 	owner    lock.Owner
 	locked   []lockedTable
 	resource lock.Resource // scratch space
+	stepped  bool          // the last LockRange took a lock
 	// unlocked is set once a managed follower has been asked for a shared lock. It
 	// cannot keep the leader from writing, so it serves such reads from the snapshot.
 	unlocked bool
@@ -79,7 +80,8 @@ func (t *Txn) RollbackTo(m Mark) {
 // Wrote reports whether the transaction has rows to commit.
 func (t *Txn) Wrote() bool { return !t.writes.Empty() }
 
-// Put sets a key, which the caller has locked. It copies its arguments.
+// Put sets a key, which the caller has locked: with [Txn.LockNewKey] if the tree
+// lacks it and any transaction locks ranges. It copies its arguments.
 func (t *Txn) Put(table *Table, tree TreeID, key, value []byte) error {
 	return t.write(table, tree, key, value, false)
 }

@@ -94,8 +94,20 @@ func errReplan(table *Table) error {
 }
 
 // LockKey locks a key, whether or not the tree has it, in a table that the
-// transaction has locked. fresh reports that UnlockKey would undo just this call.
-func (t *Txn) LockKey(ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration) (fresh bool, err error) {
+// transaction has locked. It also waits for others' ranges that contain the key.
+// fresh reports that UnlockKey would undo just this call.
+func (t *Txn) LockKey(
+	ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration,
+) (fresh bool, err error) {
+	if needed, err := t.aimAtKey(table, tree, key, mode); !needed {
+		return false, err
+	}
+	fresh, err = t.node.locks.Acquire(ctx, &t.owner, t.resource, mode, wait)
+	return fresh, t.explainLock(err)
+}
+
+// aimAtKey makes t.resource a key, and reports whether a lock on it must be asked for.
+func (t *Txn) aimAtKey(table *Table, tree TreeID, key []byte, mode LockMode) (needed bool, err error) {
 	if held := t.lockOn(table.id); held != nil && held.modes.Covers(mode) {
 		return false, nil
 	}
@@ -103,7 +115,7 @@ func (t *Txn) LockKey(ctx context.Context, table *Table, tree TreeID, key []byte
 		return false, err
 	}
 	t.resource = t.resource.Key(table.id, uint32(tree), key)
-	return t.acquire(ctx, mode, wait)
+	return t.mayLock(mode)
 }
 
 // UnlockKey releases a fresh lock on a key that turned out not to matter.
@@ -132,27 +144,40 @@ func (t *Txn) ShareLocks(holder *Txn) {
 
 // acquire locks t.resource.
 func (t *Txn) acquire(ctx context.Context, mode LockMode, wait time.Duration) (fresh bool, err error) {
-	n := t.node
+	if may, err := t.mayLock(mode); !may {
+		return false, err
+	}
+	fresh, err = t.node.locks.Acquire(ctx, &t.owner, t.resource, mode, wait)
+	return fresh, t.explainLock(err)
+}
+
+// mayLock is false without an error where the snapshot stands in for shared locks.
+func (t *Txn) mayLock(mode LockMode) (bool, error) {
 	if mode == Exclusive || mode == IntentExclusive {
-		if err := t.checkWritable(); err != nil {
-			return false, err
-		}
-	} else if t.unlocked || !n.Manual() && n.Role() == Follower {
+		err := t.checkWritable()
+		return err == nil, err
+	}
+	if n := t.node; t.unlocked || !n.Manual() && n.Role() == Follower {
 		t.unlocked = true
 		return false, t.Err()
 	}
-	switch fresh, err = n.locks.Acquire(ctx, &t.owner, t.resource, mode, wait); {
+	return true, nil
+}
+
+func (t *Txn) explainLock(err error) error {
+	switch {
 	case err == nil:
+		return nil
 	case errors.Is(err, lock.ErrWouldWait):
-		err = errWouldWait
+		return errWouldWait
 	case errors.Is(err, lock.ErrTimeout):
-		err = errTimeout
+		return errTimeout
 	case errors.Is(err, lock.ErrDeadlock):
-		err = errDeadlock
+		return errDeadlock
 	case errors.Is(err, lock.ErrRevoked):
-		err = t.Err()
+		return t.Err()
 	}
-	return fresh, err
+	return err
 }
 
 func (t *Txn) checkWritable() error {

@@ -1,7 +1,6 @@
 package lock
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
@@ -34,10 +33,11 @@ type Owner struct {
 	bytes    int64
 
 	// Guarded by the manager's mutex.
-	held    []*entry
-	ally    *Owner  // the two never block each other, and wait as one
-	waiting *waiter // kept on the party
-	visited uint64  // the last deadlock search that came by
+	held     []*entry
+	holdings []*holding
+	ally     *Owner  // the two never block each other, and wait as one
+	waiting  *waiter // kept on the party
+	visited  uint64  // the last deadlock search that came by
 }
 
 // Bytes estimates the memory that the owner's locks take.
@@ -67,7 +67,8 @@ type Manager struct {
 	revocations atomic.Uint64 // changes under mu
 
 	mu       sync.Mutex
-	entries  map[string]*entry // each has a holder
+	entries  map[string]*entry // each has a holder or a waiter
+	trees    map[string]*tree
 	grown    bool
 	searches uint64
 	stats    Stats
@@ -95,67 +96,6 @@ func (m *Manager) Ally(o, holder *Owner) {
 	o.ally = holder
 }
 
-// Acquire takes a lock, waiting at most patience for it. fresh reports that the
-// owner held the resource in no mode before.
-func (m *Manager) Acquire(ctx context.Context, o *Owner, r Resource, mode Mode, patience time.Duration) (fresh bool, err error) {
-	m.mu.Lock()
-	w, fresh, err := m.requestLocked(o, r, mode, patience > 0)
-	m.mu.Unlock()
-	if w != nil {
-		err = m.await(ctx, w, patience)
-	}
-	if fresh = fresh && err == nil; fresh {
-		o.bytes += entryBytes + int64(len(r))
-	}
-	return fresh, err
-}
-
-func (m *Manager) requestLocked(o *Owner, r Resource, mode Mode, mayWait bool) (w *waiter, fresh bool, err error) {
-	if m.Enlist(o); m.Revoked(o) {
-		return nil, false, ErrRevoked
-	}
-	e := m.entryLocked(r)
-	modes := e.modesOf(o)
-	switch {
-	case modes.Covers(mode):
-		return nil, false, nil
-	case !e.blocked(o, mode, e.waiters):
-		e.grant(o, modes.With(mode))
-		return nil, modes == 0, nil
-	case !mayWait:
-		return nil, false, ErrWouldWait
-	}
-	w = e.enqueue(o, mode)
-	if m.closesCycleLocked(w) {
-		m.stats.Deadlocks++
-		m.withdrawLocked(w)
-		return nil, false, ErrDeadlock
-	}
-	m.stats.Waits++
-	return w, modes == 0, nil
-}
-
-func (m *Manager) await(ctx context.Context, w *waiter, patience time.Duration) error {
-	start := time.Now()
-	timer := time.NewTimer(patience)
-	defer timer.Stop()
-	err := ErrTimeout
-	select {
-	case <-w.done:
-	case <-timer.C:
-	case <-ctx.Done():
-		err = ctx.Err()
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.stats.Waited += time.Since(start)
-	if w.answered {
-		return w.err
-	}
-	m.withdrawLocked(w)
-	return err
-}
-
 func (m *Manager) entryLocked(r Resource) *entry {
 	e := m.entries[string(r)]
 	if e == nil {
@@ -170,16 +110,14 @@ func (m *Manager) entryLocked(r Resource) *entry {
 	return e
 }
 
-func (m *Manager) withdrawLocked(w *waiter) {
-	w.owner.party().waiting = nil
-	w.entry.waiters = slices.DeleteFunc(w.entry.waiters, func(other *waiter) bool { return other == w })
-	m.settleLocked(w.entry)
-}
-
 // settleLocked follows the departure of a holder or a waiter.
 func (m *Manager) settleLocked(e *entry) {
 	e.admit()
-	if len(e.holders) > 0 {
+	m.dropIfUnusedLocked(e)
+}
+
+func (m *Manager) dropIfUnusedLocked(e *entry) {
+	if len(e.holders)+len(e.waiters) > 0 {
 		return
 	}
 	delete(m.entries, e.resource)
@@ -216,18 +154,22 @@ func (m *Manager) ReleaseAll(o *Owner) {
 		return
 	}
 	m.mu.Lock()
+	for _, h := range o.holdings {
+		t := h.tree
+		t.removeHoldings(func(other *holding) bool { return other == h })
+		*h = holding{newKeys: keySet{unsorted: emptied(h.newKeys.unsorted)}}
+		m.settleTreeLocked(t)
+	}
+	o.holdings = o.holdings[:0]
 	for _, e := range slices.Backward(o.held) {
 		m.releaseLocked(o, e)
 	}
-	clear(o.held)
-	if o.held = o.held[:0]; cap(o.held) > keepCapacity {
-		o.held = nil
-	}
+	o.held = emptied(o.held)
 	m.mu.Unlock()
 	o.era, o.bytes = 0, 0
 }
 
-// HeldBy lists the owner's locks.
+// HeldBy lists the owner's locks, but for its new keys.
 func (m *Manager) HeldBy(o *Owner) []Held {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -235,20 +177,34 @@ func (m *Manager) HeldBy(o *Owner) []Held {
 	for i, e := range o.held {
 		held[i] = Held{Resource(e.resource), e.modesOf(o)}
 	}
+	for _, h := range o.holdings {
+		h.keepStep()
+		for s := range h.shared.all {
+			held = append(held, Held{rangeResource(h.tree.name, s), Modes(0).With(Shared)})
+		}
+		for s := range h.exclusive.all {
+			held = append(held, Held{rangeResource(h.tree.name, s), Modes(0).With(Exclusive)})
+		}
+	}
 	return held
 }
 
-// Restore gives a prepared transaction its locks, whoever else holds them: that
-// is the transaction that prepared it, or one that is about to be revoked.
-func (m *Manager) Restore(locks []Held) *Owner {
+// Restore gives a prepared transaction its locks and new keys, whoever else holds
+// them: that is the transaction that prepared it, or one that is about to be revoked.
+func (m *Manager) Restore(locks []Held, newKeys []Resource) *Owner {
 	o := &Owner{prepared: true}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.Enlist(o)
 	for _, l := range locks {
-		if l.Modes != 0 {
+		if name, s, isRange := l.Resource.asRange(); isRange {
+			m.treeLocked(name).addRange(o, s, l.Modes)
+		} else if l.Modes != 0 {
 			m.entryLocked(l.Resource).grant(o, l.Modes)
 		}
+	}
+	for _, key := range newKeys {
+		m.treeLocked(key[:treeEnd]).addNewKey(o, string(key[treeEnd:]))
 	}
 	return o
 }
@@ -259,6 +215,13 @@ func (m *Manager) RevokeAll() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.revocations.Add(1)
+	for _, t := range m.trees {
+		for _, w := range slices.Clone(t.waiters) {
+			w.answer(ErrRevoked)
+			w.entry.waiters = nil
+		}
+		t.removeHoldings(func(h *holding) bool { return !h.owner.prepared })
+	}
 	for _, e := range m.entries {
 		for _, w := range e.waiters {
 			w.answer(ErrRevoked)
@@ -275,5 +238,10 @@ func (m *Manager) Stats() Stats {
 	defer m.mu.Unlock()
 	stats := m.stats
 	stats.Held = int64(len(m.entries))
+	for _, t := range m.trees {
+		for _, h := range t.searchers {
+			stats.Held += int64(1 + h.shared.settled.Len() + h.exclusive.settled.Len())
+		}
+	}
 	return stats
 }

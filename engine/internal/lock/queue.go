@@ -1,6 +1,9 @@
 package lock
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // entry is one resource's holders and queue. The manager's mutex guards it.
 type entry struct {
@@ -15,10 +18,11 @@ type holder struct {
 	modes Modes
 }
 
+// waiter is a request in an entry's queue, and on its tree's list if it has a tree.
 type waiter struct {
-	owner    *Owner
+	request
 	entry    *entry
-	mode     Mode
+	since    time.Time
 	done     chan struct{}
 	answered bool
 	err      error
@@ -26,7 +30,10 @@ type waiter struct {
 
 func (w *waiter) answer(err error) {
 	w.owner.party().waiting = nil
-	w.answered, w.err = true, err
+	if w.tree != nil {
+		w.tree.waiters = slices.DeleteFunc(w.tree.waiters, func(other *waiter) bool { return other == w })
+	}
+	w.answered, w.err, w.behind = true, err, nil
 	close(w.done)
 }
 
@@ -39,17 +46,22 @@ func (e *entry) modesOf(o *Owner) Modes {
 	return 0
 }
 
-func (e *entry) heldByPartyOf(o *Owner) bool {
-	return slices.ContainsFunc(e.holders, func(h holder) bool { return h.owner.party() == o.party() })
+// goesFirst reports whether the request's party has some hold on the resource already.
+func (r *request) goesFirst(e *entry) bool {
+	return slices.ContainsFunc(e.holders, func(h holder) bool { return h.owner.party() == r.owner.party() }) ||
+		r.tree != nil && r.tree.heldByPartyOf(r.owner, r.key)
 }
 
 // blockers calls yield with parties that stand before a request, until it
 // returns false, and reports whether it did. It stops at the nearest exclusive
 // waiter, who in turn waits for all the rest.
-func (e *entry) blockers(o *Owner, mode Mode, ahead []*waiter, yield func(*Owner) bool) (stopped bool) {
-	if len(ahead) > 0 && !e.heldByPartyOf(o) {
+func (e *entry) blockers(r *request, ahead []*waiter, yield func(*Owner) bool) (stopped bool) {
+	if e.modesOf(r.owner).Covers(r.mode) {
+		return false
+	}
+	if len(ahead) > 0 && !r.goesFirst(e) {
 		for _, w := range slices.Backward(ahead) {
-			if Modes(0).With(w.mode).blocks(mode) && !yield(w.owner.party()) {
+			if Modes(0).With(w.mode).blocks(r.mode) && !yield(w.owner.party()) {
 				return true
 			}
 			if w.mode == Exclusive {
@@ -58,16 +70,23 @@ func (e *entry) blockers(o *Owner, mode Mode, ahead []*waiter, yield func(*Owner
 		}
 	}
 	for _, h := range e.holders {
-		if h.modes.blocks(mode) && h.owner.party() != o.party() && !yield(h.owner.party()) {
+		if h.modes.blocks(r.mode) && h.owner.party() != r.owner.party() && !yield(h.owner.party()) {
 			return true
 		}
 	}
 	return false
 }
 
-func (e *entry) blocked(o *Owner, mode Mode, ahead []*waiter) bool {
-	return e.blockers(o, mode, ahead, func(*Owner) bool { return false })
+func (r *request) blockers(e *entry, ahead []*waiter, yield func(*Owner) bool) (stopped bool) {
+	return e != nil && e.blockers(r, ahead, yield) || r.tree != nil && r.tree.blockers(r, yield)
 }
+
+func (r *request) blocked(e *entry, ahead []*waiter) bool {
+	return r.blockers(e, ahead, func(*Owner) bool { return false })
+}
+
+// ahead returns the waiters that will be served before w.
+func (w *waiter) ahead() []*waiter { return w.entry.waiters[:slices.Index(w.entry.waiters, w)] }
 
 func (e *entry) grant(o *Owner, modes Modes) {
 	for i := range e.holders {
@@ -78,16 +97,30 @@ func (e *entry) grant(o *Owner, modes Modes) {
 	}
 	e.holders = append(e.holders, holder{o, modes})
 	o.held = append(o.held, e)
+	o.bytes += entryBytes + int64(len(e.resource))
 }
 
-func (e *entry) enqueue(o *Owner, mode Mode) *waiter {
-	w := &waiter{owner: o, entry: e, mode: mode, done: make(chan struct{})}
+func (m *Manager) enqueueLocked(r request, e *entry) *waiter {
+	switch {
+	case e != nil:
+	case r.kind == keyRange && r.key != "":
+		e = m.entryLocked(Resource(r.tree.name + r.key))
+	default:
+		e = &entry{} // A queue of its own: it competes for no key.
+	}
+	if r.kind != whole && r.tree == nil {
+		r.tree = m.treeLocked([]byte(e.resource[:treeEnd])) // A range may be granted while it waits.
+	}
+	w := &waiter{request: r, entry: e, since: time.Now(), done: make(chan struct{})}
 	place := len(e.waiters)
-	if e.heldByPartyOf(o) {
+	if r.goesFirst(e) {
 		place = 0
 	}
 	e.waiters = slices.Insert(e.waiters, place, w)
-	o.party().waiting = w
+	if r.tree != nil {
+		r.tree.waiters = append(r.tree.waiters, w)
+	}
+	r.owner.party().waiting = w
 	return w
 }
 
@@ -95,11 +128,11 @@ func (e *entry) enqueue(o *Owner, mode Mode) *waiter {
 func (e *entry) admit() {
 	still := e.waiters[:0]
 	for _, w := range e.waiters {
-		if e.blocked(w.owner, w.mode, still) {
+		if w.blocked(e, still) {
 			still = append(still, w)
 			continue
 		}
-		e.grant(w.owner, Modes(0).With(w.mode))
+		w.grant(e)
 		w.answer(nil)
 	}
 	clear(e.waiters[len(still):])
@@ -113,8 +146,7 @@ func (m *Manager) closesCycleLocked(w *waiter) bool {
 	for pending := []*waiter{w}; len(pending) > 0; {
 		next := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		ahead := next.entry.waiters[:slices.Index(next.entry.waiters, next)]
-		if next.entry.blockers(next.owner, next.mode, ahead, func(party *Owner) bool {
+		if next.blockers(next.entry, next.ahead(), func(party *Owner) bool {
 			if party.waiting != nil && party.visited != m.searches {
 				party.visited = m.searches
 				pending = append(pending, party.waiting)

@@ -13,7 +13,9 @@ const (
 	tableTag = 't'
 	keyTag   = 'k'
 	nameTag  = 'n'
+	rangeTag = 'r'
 	idEnd    = 1 + 8
+	treeEnd  = idEnd + 4
 )
 
 // Table names a whole table, reusing r's memory.
@@ -25,6 +27,26 @@ func (r Resource) Table(id epoch.TableID) Resource {
 func (r Resource) Key(id epoch.TableID, tree uint32, key []byte) Resource {
 	r = binary.BigEndian.AppendUint64(append(r[:0], keyTag), uint64(id))
 	return append(binary.BigEndian.AppendUint32(r, tree), key...)
+}
+
+func (r Resource) isKey() bool { return len(r) > treeEnd && r[0] == keyTag }
+
+// rangeResource names a span of a tree: the tree, the length of lo, lo and hi.
+func rangeResource(tree string, s span) Resource {
+	r := binary.AppendUvarint(append(Resource{rangeTag}, tree[1:]...), uint64(len(s.lo)))
+	return append(append(r, s.lo...), s.hi...)
+}
+
+func (r Resource) asRange() (tree []byte, s span, ok bool) {
+	if len(r) <= treeEnd || r[0] != rangeTag {
+		return nil, span{}, false
+	}
+	length, n := binary.Uvarint(r[treeEnd:])
+	if n <= 0 || length > uint64(len(r)-treeEnd-n) {
+		return nil, span{}, false
+	}
+	bounds := string(r[treeEnd+n:])
+	return append([]byte{keyTag}, r[1:treeEnd]...), span{bounds[:length], bounds[length:]}, true
 }
 
 // Name names a table's or a database's name, reusing r's memory.

@@ -64,6 +64,18 @@ func DecodeBranch(payload []byte) (Branch, error) {
 	return b, r.Finish()
 }
 
+// Keys names each key that the branch sets. A search must wait at those that are new.
+func (b Branch) Keys() (keys []lock.Resource) {
+	for _, t := range b.Writes {
+		for _, w := range t.Writes {
+			if !w.Delete {
+				keys = append(keys, lock.Resource(nil).Key(t.Table, uint32(t.Tree), w.Key))
+			}
+		}
+	}
+	return keys
+}
+
 // Retarget moves the branch's writes and locks to the tables that ids gives.
 func (b Branch) Retarget(ids map[epoch.TableID]epoch.TableID) {
 	for i, writes := range b.Writes {
