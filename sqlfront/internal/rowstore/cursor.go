@@ -31,7 +31,8 @@ type Read struct {
 	View    View
 
 	// Lock is NoLock to read the snapshot, and otherwise reads the newest rows.
-	// Rows to update or delete are read ForUpdate.
+	// Rows to update or delete are read ForUpdate. Above READ COMMITTED the ranges
+	// are locked too, as far as the cursor has got.
 	Lock Lock
 	Wait Wait
 
@@ -58,17 +59,19 @@ type Cursor struct {
 	read  Read
 	asOf  engine.Mark
 
-	latest    bool // reads the newest state, not the snapshot
-	locksRows bool // false once a lock on the table covers them
-	covered   bool // entries have all the columns needed
-	rechecks  bool // an entry may disagree with its row
+	latest      bool // reads the newest state, not the snapshot
+	locksRows   bool // false where a lock on the table covers them
+	locksRanges bool
+	covered     bool // entries have all the columns needed
+	rechecks    bool // an entry may disagree with its row
 
 	index, rows engine.Reader
 	pending     []Range
 	current     *Range
 	entries     *engine.Cursor // nil between ranges
 	visited     int
-	locked      int
+	rest        engine.KeyRange // of the current range, what a locking read has yet to pass
+	restSpace   []byte
 
 	key     []byte
 	row     codec.Row
@@ -83,7 +86,7 @@ func (t *Txn) Scan(ctx context.Context, c *Cursor, table Table, read Read) error
 	}
 	*c = Cursor{
 		ctx: ctx, txn: t, on: t.on(table), table: table, read: read, pending: read.Ranges,
-		latest: read.Lock != NoLock || table.temporary, row: c.row, scratch: c.scratch,
+		latest: read.Lock != NoLock || table.temporary, row: c.row, scratch: c.scratch, restSpace: c.restSpace,
 	}
 	switch read.View {
 	case BeforeStatement:
@@ -154,6 +157,7 @@ func (c *Cursor) enterRange() (bool, error) {
 	}
 	if !c.current.Point {
 		c.entries = c.index.Cursor(c.current.Lo, c.current.Hi, c.read.Reverse)
+		c.rest = engine.KeyRange{Lo: c.current.Lo, Hi: c.current.Hi, Reverse: c.read.Reverse}
 		return false, nil
 	}
 	value, found, err := c.index.Get(c.current.Lo)
@@ -176,11 +180,11 @@ func (c *Cursor) step() (bool, error) {
 	if c.visited++; c.visited%cancelInterval == 0 && c.ctx.Err() != nil {
 		return false, c.ctx.Err()
 	}
+	if c.locksRows {
+		return c.lockNext()
+	}
 	if !c.entries.Next() {
 		return false, c.leaveRange()
-	}
-	if c.locksRows {
-		return c.lockEntry()
 	}
 	key, value := c.entries.Key(), c.entries.Value()
 	if ok, err := c.current.admitsEntry(c.read.Index, key, value); !ok || err != nil {

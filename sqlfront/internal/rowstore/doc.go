@@ -16,8 +16,9 @@
 //   - Whoever acts on what it read took the lock first, and read the newest
 //     committed state after that.
 //
-// There are no gap locks. At SERIALIZABLE, any search that is not for whole
-// unique keys locks the table.
+// Above READ COMMITTED a search also locks the range of its index that it has gone
+// through, and whoever adds an entry to any index first waits for the ranges that
+// contain it. A range of the first tree stands in for the locks of its rows.
 //
 // # Caveats
 //

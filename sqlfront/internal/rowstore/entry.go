@@ -11,6 +11,7 @@ type entry struct {
 	index      *Index
 	key, value []byte
 	unique     bool // no other row may have the key
+	kept       bool // the row's newest version has the key already
 }
 
 // batch collects the entries of a change. Its memory is used again after reset.
@@ -47,7 +48,7 @@ func (b *batch) primaryKey(l *Layout, row *codec.Row) ([]byte, error) {
 func (b *batch) add(x *Index, row *codec.Row, rowKey []byte) error {
 	switch x.Kind {
 	case codec.Primary:
-		b.entries = append(b.entries, entry{x, rowKey, b.keep(row.Append(b.arena)), len(x.Parts) > 0})
+		b.entries = append(b.entries, entry{index: x, key: rowKey, value: b.keep(row.Append(b.arena)), unique: len(x.Parts) > 0})
 		return nil
 	case codec.FullText:
 		return b.addWords(x, row, rowKey)

@@ -14,7 +14,7 @@ import (
 // claim locks a unique key for a new entry, or fails if a row has it. It looks
 // before it locks so that a mere duplicate shares the key, as in InnoDB.
 func (c change) claim(e entry, existing Lock) error {
-	held := NoLock
+	var lockedAsNew, lockedAsPresent bool
 	for {
 		tree, err := c.on.ReadLatest(c.table.source, e.index.tree, engine.Now)
 		if err != nil {
@@ -24,19 +24,22 @@ func (c change) claim(e entry, existing Lock) error {
 		if err != nil {
 			return err
 		}
-		needed := ForUpdate
-		if found && existing != ForUpdate {
-			needed = ForShare
-		}
-		if held < needed {
-			if err := c.lock(e.index, e.key, needed); err != nil {
-				return err
-			}
-			if held = needed; tree.Stale() {
-				continue
-			}
+		settled := lockedAsNew || found && lockedAsPresent
+		switch {
+		case settled:
+		case found:
+			mode := max(existing, ForShare).mode()
+			_, err = c.on.LockKey(c.ctx, c.table.source, e.index.tree, e.key, mode, c.txn.frame().RowWait)
+			lockedAsPresent = true
+		default:
+			err = c.lockNew(e)
+			lockedAsNew = true
 		}
 		switch {
+		case err != nil:
+			return err
+		case !settled && tree.Stale():
+			continue
 		case !found:
 			return nil
 		case existing == ForUpdate:

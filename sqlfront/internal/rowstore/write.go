@@ -95,8 +95,8 @@ func (c change) update(oldKey []byte, old *codec.Row) (err error) {
 				return err
 			}
 		}
-		if !changes && len(b.entries) > first {
-			b.entries[first].unique = false // The row has this key already.
+		for i := first; i < len(b.entries); i++ {
+			b.entries[i].kept = !changes
 		}
 	}
 	return c.apply(b.entries[:removed], b.entries[removed:], ForShare)
@@ -138,19 +138,8 @@ func (t *Txn) Delete(ctx context.Context, table Table, key []byte, old *codec.Ro
 }
 
 func (c change) apply(removed, added []entry, existing Lock) error {
-	for _, e := range removed {
-		if e.unique {
-			if err := c.lock(e.index, e.key, ForUpdate); err != nil {
-				return err
-			}
-		}
-	}
-	for _, e := range added {
-		if e.unique && !slices.ContainsFunc(removed, func(r entry) bool { return r.index == e.index && bytes.Equal(r.key, e.key) }) {
-			if err := c.claim(e, existing); err != nil {
-				return err
-			}
-		}
+	if err := c.lockEntries(removed, added, existing); err != nil {
+		return err
 	}
 	for _, e := range removed {
 		if err := c.on.Delete(c.table.source, e.index.tree, e.key); err != nil {
@@ -168,7 +157,38 @@ func (c change) apply(removed, added []entry, existing Lock) error {
 	return nil
 }
 
-func (c change) lock(x *Index, key []byte, lock Lock) error {
-	_, err := c.on.LockKey(c.ctx, c.table.source, x.tree, key, lock.mode(), c.txn.frame().RowWait)
-	return err
+// lockEntries settles the unique keys first, so that a duplicate waits for no range.
+func (c change) lockEntries(removed, added []entry, existing Lock) error {
+	for _, e := range removed {
+		if e.unique {
+			// Whoever has the key in a range has yet to get the row's lock.
+			_, err := c.on.LockKeyAlone(c.ctx, c.table.source, e.index.tree, e.key, engine.Exclusive, c.txn.frame().RowWait)
+			if err != nil {
+				return err
+			}
+		}
+	}
+	for _, e := range added {
+		if e.unique && !e.kept && !slices.ContainsFunc(removed, e.sameKey) {
+			if err := c.claim(e, existing); err != nil {
+				return err
+			}
+		}
+	}
+	for _, e := range added {
+		if !e.unique && !e.kept {
+			if err := c.lockNew(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (e entry) sameKey(other entry) bool {
+	return e.index == other.index && bytes.Equal(e.key, other.key)
+}
+
+func (c change) lockNew(e entry) error {
+	return c.on.LockNewKey(c.ctx, c.table.source, e.index.tree, e.key, e.unique, c.txn.frame().RowWait)
 }
