@@ -271,8 +271,13 @@ func (h *history) altering(name string) change {
 }
 
 func (h *history) writing(prepares bool, s model.State, live []string) change {
-	var changes []model.Change
+	var txn model.Transaction
 	var statements []statement
+	if h.draw("searches", 0, 1) == 1 {
+		name, lo := h.pick(live, tableNames), h.draw("from", 0, modelKeys-1)
+		txn.Search = model.Search{Table: name, Lo: lo, Hi: lo + h.draw("width", 1, 6)}
+		statements = append(statements, search(name, lo, txn.Search.Hi, rapid.Bool().Draw(h.t, "reverse")))
+	}
 	for range h.draw("runs", 1, 2) {
 		name, first, deletes := h.pick(live, tableNames), h.draw("key", 0, modelKeys-1), h.draw("deletes", 0, 3) == 3
 		for key := range h.draw("keys", 1, 6) {
@@ -280,19 +285,19 @@ func (h *history) writing(prepares bool, s model.State, live []string) change {
 			if h.values++; !deletes {
 				c.Value = h.values
 			}
-			changes, statements = append(changes, c), append(statements, put(c.Table, c.Key, c.Value))
+			txn.Changes, statements = append(txn.Changes, c), append(statements, put(c.Table, c.Key, c.Value))
 		}
 	}
 	at := h.timestamp(s)
 	if !prepares {
 		return change{
 			func(n *engine.Node) error { return transact(n, statements, commitAt(engine.Timestamp(at))) },
-			func(s *model.State) model.Outcome { return s.Commit(changes, at) },
+			func(s *model.State) model.Outcome { return s.Commit(txn, at) },
 		}
 	}
 	xid := h.pick(nil, xids)
 	return change{
 		func(n *engine.Node) error { return transact(n, statements, prepareAt(xid, engine.Timestamp(at))) },
-		func(s *model.State) model.Outcome { return s.Prepare(xid, changes, at) },
+		func(s *model.State) model.Outcome { return s.Prepare(xid, txn, at) },
 	}
 }

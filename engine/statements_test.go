@@ -100,6 +100,9 @@ func put(name string, key, value int) statement {
 	return on(name, engine.IntentExclusive, func(txn *engine.Txn, table *engine.Table) error {
 		k := encodeKey(key)
 		_, err := txn.LockKey(background, table, rowTree, k, engine.Exclusive, 0)
+		if err == nil {
+			err = txn.LockNewKey(background, table, rowTree, k, true, 0)
+		}
 		for _, tree := range table.Trees() {
 			if err == nil && value == 0 {
 				err = txn.Delete(table, tree, k)
@@ -108,6 +111,32 @@ func put(name string, key, value int) statement {
 			}
 		}
 		return err
+	})
+}
+
+// search locks the rows from lo up to hi, and the gaps between them. Nothing may commit meanwhile.
+func search(name string, lo, hi int, reverse bool) statement {
+	return on(name, engine.IntentExclusive, func(txn *engine.Txn, table *engine.Table) error {
+		r, err := txn.ReadLatest(table, rowTree, engine.Now)
+		if err != nil {
+			return err
+		}
+		rest := engine.KeyRange{Lo: encodeKey(lo), Hi: encodeKey(hi), Reverse: reverse}
+		c := r.Cursor(rest.Lo, rest.Hi, reverse)
+		for c.Next() {
+			if _, err := txn.LockRange(background, table, rowTree, rest, c.Key(), engine.Exclusive, 0); err != nil {
+				return err
+			}
+			if reverse {
+				rest.Hi = c.Key()
+			} else {
+				rest.Lo = []byte(string(c.Key()) + "\x00")
+			}
+		}
+		if c.Err() != nil {
+			return c.Err()
+		}
+		return errorOf(txn.LockRange(background, table, rowTree, rest, nil, engine.Exclusive, 0))
 	})
 }
 

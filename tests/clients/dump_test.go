@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/layersql/layersql/tests/child"
 	"github.com/layersql/layersql/tests/internal/mysqld"
 )
 
@@ -33,6 +35,23 @@ type shop struct {
 	t        *testing.T
 	server   address
 	database string
+}
+
+func dumpIsMariaDBs(t *testing.T) bool {
+	version, err := exec.CommandContext(t.Context(), child.Require(t, "mysqldump"), "--no-defaults", "--version").Output()
+	require.NoError(t, err)
+	return strings.Contains(string(version), "MariaDB")
+}
+
+// shopScript gives the generated column a default instead if mysqldump is MariaDB's.
+// That one writes the values of generated columns, which MySQL refuses as we do.
+func shopScript(t *testing.T) string {
+	script, err := os.ReadFile("testdata/shop.sql")
+	require.NoError(t, err)
+	if dumpIsMariaDBs(t) {
+		return strings.Replace(string(script), "GENERATED ALWAYS AS (balance * 2) STORED", "DEFAULT (balance * 2)", 1)
+	}
+	return string(script)
 }
 
 func load(t *testing.T, server address, database, script string) shop {
@@ -97,14 +116,16 @@ func (s shop) requireWorking() {
 }
 
 func TestDumpsRestoreInBothDirections(t *testing.T) {
-	script, err := os.ReadFile("testdata/shop.sql")
-	require.NoError(t, err)
+	script := shopScript(t)
 	servers := map[string]address{"layersql": serve(t), "mysql": address(mysqld.ForTest(t).Address)}
 	// Otherwise mysqldump takes a global lock, on which MySQL's writers can stall.
 	flags := map[string][]string{"mysql": {"--set-gtid-purged=OFF"}}
+	if dumpIsMariaDBs(t) {
+		flags = nil
+	}
 	for name, server := range servers {
 		t.Run("from "+name, func(t *testing.T) {
-			source := load(t, server, "source", string(script))
+			source := load(t, server, "source", script)
 			dump := source.dumpUnderLoad(flags[name]...)
 			ours, theirs := load(t, servers["layersql"], "from_"+name, dump), load(t, servers["mysql"], "from_"+name, dump)
 			require.Equal(t, theirs.ask(contents), ours.ask(contents))
@@ -121,9 +142,8 @@ func TestDumpsRestoreInBothDirections(t *testing.T) {
 }
 
 func TestDumpWithDefaultOptions(t *testing.T) {
-	script, err := os.ReadFile("testdata/shop.sql")
-	require.NoError(t, err)
-	source := load(t, serve(t), "shop", string(script))
+	script := shopScript(t)
+	source := load(t, serve(t), "shop", script)
 	source.ask("CALL pay(1, 2, 3); CREATE EVENT yearly ON SCHEDULE EVERY 1 YEAR DISABLE DO DELETE FROM audit")
 	restored := shop{t, serve(t), "shop"}
 	restored.server.run(t, "mysql", source.server.run(t, "mysqldump", "", "--events", "--databases", "shop"))

@@ -54,7 +54,7 @@ func both(t *testing.T, test func(t *testing.T, db *sql.DB)) {
 func (a address) try(t *testing.T, program, input string, args ...string) (output string, err error) {
 	host, port, err := net.SplitHostPort(string(a))
 	require.NoError(t, err)
-	base := []string{"--no-defaults", "-h" + host, "-P" + port, "-uroot"}
+	base := []string{"--no-defaults", "-h" + host, "-P" + port, "-uroot", "--default-character-set=utf8mb4"}
 	command := exec.CommandContext(t.Context(), child.Require(t, program), append(base, args...)...)
 	var out, complaints strings.Builder
 	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(input), &out, &complaints

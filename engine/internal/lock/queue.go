@@ -22,6 +22,7 @@ type holder struct {
 type waiter struct {
 	request
 	entry    *entry
+	first bool // it passes the queue; see goesFirst
 	since    time.Time
 	done     chan struct{}
 	answered bool
@@ -54,7 +55,7 @@ func (r *request) goesFirst(e *entry) bool {
 
 // blockers calls yield with parties that stand before a request, until it
 // returns false, and reports whether it did. It stops at the nearest exclusive
-// waiter, who in turn waits for all the rest.
+// waiter that keeps to the queue, who in turn waits for all the rest.
 func (e *entry) blockers(r *request, ahead []*waiter, yield func(*Owner) bool) (stopped bool) {
 	if e.modesOf(r.owner).Covers(r.mode) {
 		return false
@@ -64,7 +65,7 @@ func (e *entry) blockers(r *request, ahead []*waiter, yield func(*Owner) bool) (
 			if Modes(0).With(w.mode).blocks(r.mode) && !yield(w.owner.party()) {
 				return true
 			}
-			if w.mode == Exclusive {
+			if w.mode == Exclusive && !w.first {
 				return false
 			}
 		}
@@ -111,9 +112,9 @@ func (m *Manager) enqueueLocked(r request, e *entry) *waiter {
 	if r.kind != whole && r.tree == nil {
 		r.tree = m.treeLocked([]byte(e.resource[:treeEnd])) // A range may be granted while it waits.
 	}
-	w := &waiter{request: r, entry: e, since: time.Now(), done: make(chan struct{})}
+	w := &waiter{request: r, entry: e, first: r.goesFirst(e), since: time.Now(), done: make(chan struct{})}
 	place := len(e.waiters)
-	if r.goesFirst(e) {
+	if w.first {
 		place = 0
 	}
 	e.waiters = slices.Insert(e.waiters, place, w)

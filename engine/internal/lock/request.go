@@ -79,11 +79,9 @@ func (m *Manager) requestLocked(r *request, resource Resource, mayWait bool) (w 
 	case newUniqueKey:
 		r.tree = m.treeLocked(resource[:treeEnd])
 	case keyAlone, presentKey:
-		if t := m.trees[string(resource[:treeEnd])]; t != nil && len(t.searchers) > 0 {
-			if t.rangeModesOf(r.owner, string(resource[treeEnd:])).Covers(r.mode) {
-				return nil, false, nil
-			}
-			r.tree = t
+		r.tree = m.trees[string(resource[:treeEnd])]
+		if r.tree != nil && r.tree.rangeModesOf(r.owner, resource[treeEnd:]).Covers(r.mode) {
+			return nil, false, nil
 		}
 	}
 	e := m.entryLocked(resource)
@@ -148,7 +146,7 @@ func (m *Manager) Retract(o *Owner, key Resource) {
 // grantOrQueueLocked returns a waiter if the request must wait. The entry is that
 // of the request's key, and is nil if the request will hold none.
 func (m *Manager) grantOrQueueLocked(r *request, e *entry, mayWait bool) (*waiter, error) {
-	if mayWait && r.tree != nil {
+	if mayWait && (r.kind == keyRange || r.adds()) {
 		r.behind = r.tree.rivals(r)
 	}
 	var ahead []*waiter

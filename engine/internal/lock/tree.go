@@ -97,10 +97,10 @@ func (t *tree) removeHoldings(gone func(*holding) bool) {
 }
 
 // rangeModesOf returns the modes in which the owner's own ranges hold a key.
-func (t *tree) rangeModesOf(o *Owner, key string) Modes {
+func (t *tree) rangeModesOf(o *Owner, key []byte) Modes {
 	for _, h := range t.searchers {
 		if h.owner == o {
-			return h.modesAt(key)
+			return h.modesAt(string(key))
 		}
 	}
 	return 0

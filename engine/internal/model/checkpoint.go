@@ -109,6 +109,9 @@ func (s *State) replaceID(from, to TableID) {
 		}
 	}
 	for i, b := range s.Branches {
+		if b.Range.Table == from {
+			s.Branches[i].Range.Table = to
+		}
 		s.Branches[i].Writes = slices.Clone(b.Writes)
 		for j, w := range b.Writes {
 			if w.Table == from {

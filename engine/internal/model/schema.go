@@ -21,7 +21,7 @@ func (s *State) exclusive(name string) (TableID, Outcome) {
 	if !found {
 		return 0, NotFound
 	}
-	if s.locked(func(w Write) bool { return w.Table == id }) {
+	if s.locked(func(w Write) bool { return w.Table == id }) || s.searched(func(r Range) bool { return r.Table == id }) {
 		return 0, Locked
 	}
 	return id, OK

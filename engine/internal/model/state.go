@@ -71,6 +71,7 @@ type Branch struct {
 	XID                   string
 	PreparedAt, DecidedAt uint64
 	Writes                []Write
+	Range                 Range
 }
 
 func (b Branch) same(other Branch) bool {

@@ -11,19 +11,28 @@ type Change struct {
 	Key, Value int
 }
 
-// resolve finds each change's table and takes its row lock.
-func (s *State) resolve(changes []Change) (writes []Write, _ Outcome) {
-	for _, c := range changes {
+// Transaction is a locking search, unless that has no table, and then changes.
+type Transaction struct {
+	Search  Search
+	Changes []Change
+}
+
+// resolve finds each table, and takes the transaction's locks.
+func (s *State) resolve(t Transaction) (b Branch, outcome Outcome) {
+	if b.Range, outcome = s.lockRange(t.Search); outcome != OK {
+		return b, outcome
+	}
+	for _, c := range t.Changes {
 		id, found := s.Find(c.Table)
 		if !found {
-			return nil, NotFound
+			return b, NotFound
 		}
-		if s.locked(func(w Write) bool { return w.Table == id && w.Key == c.Key }) {
-			return nil, Locked
+		if s.locked(func(w Write) bool { return w.Table == id && w.Key == c.Key }) || s.inRange(id, c.Key) {
+			return b, Locked
 		}
-		writes = append(writes, Write{Table: id, Key: c.Key, Value: c.Value})
+		b.Writes = append(b.Writes, Write{Table: id, Key: c.Key, Value: c.Value})
 	}
-	return writes, OK
+	return b, OK
 }
 
 // stamp takes the caller's timestamp or, for 0, the next.
@@ -51,13 +60,13 @@ func (s *State) apply(writes []Write) {
 }
 
 // Commit runs a transaction.
-func (s *State) Commit(changes []Change, at uint64) Outcome {
-	writes, outcome := s.resolve(changes)
+func (s *State) Commit(t Transaction, at uint64) Outcome {
+	b, outcome := s.resolve(t)
 	if outcome == OK {
 		outcome = s.stamp(at)
 	}
 	if outcome == OK {
-		s.apply(writes)
+		s.apply(b.Writes)
 	}
 	return outcome
 }
@@ -67,8 +76,8 @@ func (s *State) undecided(xid string) int {
 }
 
 // Prepare runs a transaction up to its prepare.
-func (s *State) Prepare(xid string, changes []Change, at uint64) Outcome {
-	writes, outcome := s.resolve(changes)
+func (s *State) Prepare(xid string, t Transaction, at uint64) Outcome {
+	b, outcome := s.resolve(t)
 	if outcome == OK {
 		outcome = s.stamp(at)
 	}
@@ -76,7 +85,8 @@ func (s *State) Prepare(xid string, changes []Change, at uint64) Outcome {
 		outcome = DuplicateXID
 	}
 	if outcome == OK {
-		s.Branches = append(s.Branches, Branch{XID: xid, PreparedAt: s.Last, Writes: writes})
+		b.XID, b.PreparedAt = xid, s.Last
+		s.Branches = append(s.Branches, b)
 	}
 	return outcome
 }

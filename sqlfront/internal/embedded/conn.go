@@ -28,6 +28,11 @@ type Conn struct {
 	args    []any  // of the running statement
 	text    []byte // holds the current row's values
 	reading bool   // a result is open
+
+	wasInTransaction bool // when the running call began
+	// cutShort is set once a call has failed and left open a transaction that it began,
+	// or has run out of time. Whoever takes the connection next would know of neither.
+	cutShort bool
 }
 
 var (
@@ -62,8 +67,13 @@ func (c *Conn) Close() error {
 	return nil
 }
 
-// IsValid implements driver.Validator.
-func (c *Conn) IsValid() bool { return c.session.Err() == nil }
+// IsValid implements driver.Validator. database/sql asks before it puts the
+// connection back in its pool, and otherwise closes it, which rolls it back.
+func (c *Conn) IsValid() bool {
+	stranded := c.cutShort && c.session.InTransaction()
+	c.cutShort = false
+	return c.session.Err() == nil && !stranded
+}
 
 // ResetSession implements driver.SessionResetter. As on a server, the session's
 // variables stay.
@@ -76,11 +86,12 @@ func (c *Conn) Ping(context.Context) error { return c.ready() }
 // try another connection.
 func (c *Conn) ready() error {
 	switch {
-	case !c.IsValid():
+	case c.session.Err() != nil:
 		return driver.ErrBadConn
 	case c.reading:
 		return Error(errBusy)
 	}
+	c.wasInTransaction = c.session.InTransaction()
 	return nil
 }
 
@@ -108,7 +119,7 @@ func (c *Conn) run(ctx context.Context, text string, args []driver.NamedValue) (
 	}
 	if len(args) == 0 {
 		r, err := c.session.Query(ctx, text)
-		return r, &c.layout, statementError(ctx, err)
+		return r, &c.layout, c.failure(ctx, err)
 	}
 	if len(text) > longestCached {
 		return nil, nil, driver.ErrSkip // database/sql prepares it for this one use
@@ -158,7 +169,7 @@ func (c *Conn) finish(ctx context.Context, r *pipeline.Result, cause error) erro
 	if c.reading = false; cap(c.text) > keptText {
 		c.text = []byte{}
 	}
-	return statementError(ctx, cause)
+	return c.failure(ctx, cause)
 }
 
 type counts struct{ affected, insertID int64 }

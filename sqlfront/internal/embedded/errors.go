@@ -27,6 +27,14 @@ func Interrupted(ctx context.Context, err error) bool {
 	return err != nil && ctx.Err() != nil && (sqlerr.Is(err, sqlerr.QueryInterrupted) || sqlerr.Is(err, sqlerr.QueryTimeout))
 }
 
+// failure returns a statement's error as its caller gets it.
+func (c *Conn) failure(ctx context.Context, err error) error {
+	if Interrupted(ctx, err) || err != nil && !c.wasInTransaction && c.session.Settings().Autocommit && c.session.InTransaction() {
+		c.cutShort = true
+	}
+	return statementError(ctx, err)
+}
+
 func statementError(ctx context.Context, err error) error {
 	if Interrupted(ctx, err) {
 		return ctx.Err()

@@ -54,7 +54,7 @@ func (r *rows) Next(into []driver.Value) (err error) {
 	}
 	if r.ended = r.ended || !r.ahead && !r.source.Next(); r.ended {
 		if err := r.source.Err(); err != nil {
-			return statementError(r.ctx, err)
+			return r.conn.failure(r.ctx, err)
 		}
 		return io.EOF
 	}
@@ -82,7 +82,7 @@ func (r *rows) NextResultSet() error {
 	if err == nil && !found {
 		return io.EOF
 	}
-	return statementError(r.ctx, err)
+	return r.conn.failure(r.ctx, err)
 }
 
 func (r *rows) Close() error {

@@ -74,5 +74,5 @@ func (s *statement) run(ctx context.Context, args []driver.NamedValue) (*pipelin
 		c.args = append(c.args, arg.Value)
 	}
 	r, err := s.prepared.Execute(ctx, c.args)
-	return r, statementError(ctx, err)
+	return r, c.failure(ctx, err)
 }

@@ -135,19 +135,6 @@ func (c *Conn) SetClient(client Client) {
 	c.process.identify(identity.User, client)
 }
 
-// SetCollation applies the collation of a login, as SET NAMES would. Like MySQL,
-// it keeps the defaults if it does not know the collation.
-func (c *Conn) SetCollation(id sql.CollationID) {
-	if id > sql.Collation_utf8mb4_mn_cyrl_0900_as_cs || id == sql.Collation_Unspecified || id.Sorter() == nil {
-		return
-	}
-	values, charset := c.session.Values, id.CharacterSet().Name()
-	for _, name := range [...]string{"character_set_client", "character_set_connection", "character_set_results"} {
-		values.Store(variables.Assignment{Name: name, Value: charset})
-	}
-	values.Store(variables.Assignment{Name: "collation_connection", Value: id.Name()})
-}
-
 // Use selects a database, or none.
 func (c *Conn) Use(database string) error {
 	return c.operate(context.Background(), "", func() error { return c.use(database) })

@@ -27,6 +27,9 @@ type Stmt struct {
 
 // Prepare parses one statement and checks its names and privileges.
 func (c *Conn) Prepare(ctx context.Context, text string) (s *Stmt, err error) {
+	if text, err = c.Settings().Client.DecodeSQL(text, c.mode()); err != nil {
+		return nil, err
+	}
 	err = c.operate(ctx, text, func() (err error) {
 		s, err = c.prepare(text)
 		return err

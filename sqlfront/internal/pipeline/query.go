@@ -1,12 +1,14 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
@@ -17,7 +19,7 @@ func (c *Conn) Query(ctx context.Context, text string) (*Result, error) {
 	defer c.process.inUse.Unlock()
 	r := &c.result
 	r.discard()
-	r.caller = ctx
+	r.caller, r.decodedFrom = ctx, charset.Set{}
 	if err := r.startText(text); err != nil {
 		return nil, err
 	}
@@ -25,7 +27,8 @@ func (c *Conn) Query(ctx context.Context, text string) (*Result, error) {
 }
 
 func (r *Result) startText(text string) error {
-	err := r.conn.beginRequest(r.caller, text)
+	text, undecodable := r.decodeBatch(text)
+	err := cmp.Or(r.conn.beginRequest(r.caller, text), undecodable)
 	if err == nil {
 		r.rest, err = r.conn.runText(&r.execution, text)
 	}

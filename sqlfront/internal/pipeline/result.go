@@ -7,6 +7,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 )
 
@@ -40,7 +41,8 @@ type Result struct {
 	queued  []result.Table
 	closing *closing
 
-	rest string // of the batch
+	rest        string      // of the batch
+	decodedFrom charset.Set // the set in which rest has been read
 }
 
 // closing is the last answer of a CALL that sent results.
@@ -150,7 +152,14 @@ func (r *Result) advance() error {
 // skipRows ends the current result. A statement that was interrupted while its
 // rows waited fails, and so takes the rest of its batch with it.
 func (r *Result) skipRows() {
-	if r.held = nil; r.streaming {
+	r.held = nil
+	// A locking read must lock all that it asked for, however little its caller reads.
+	for r.streaming && r.conn.session.Txn().LocksAsItReads() {
+		if _, err := r.conn.next(&r.execution); err != nil {
+			r.finish(err)
+		}
+	}
+	if r.streaming {
 		r.finish(r.conn.ctx.Err())
 	}
 }

@@ -67,7 +67,7 @@ func (c *Cursor) lockTable() error {
 	case c.read.Lock == ForUpdate && s.ReadOnly:
 		return errReadOnly()
 	}
-	c.locksRows = true
+	c.locksRows, s.locked = true, true
 	c.locksRanges = s.Isolation != ReadCommitted && c.read.View != Constraint
 	err := c.on.LockTable(c.ctx, source, c.read.Lock.intent(), c.patience(s.TableWait))
 	if c.skips(err) {

@@ -69,6 +69,7 @@ type frame struct {
 	Statement
 	start   Savepoint
 	failure error
+	locked  bool                     // it has begun a locking read
 	located map[rowContent][]string  // see Cursor.Remember
 	staged  map[tableIdentity]*Table // what DDL has locked, as it now is
 }
@@ -124,6 +125,12 @@ func (t *Txn) note(err error) error {
 		t.frame().failure = err
 	}
 	return err
+}
+
+// LocksAsItReads reports whether reading on in the open statement may take locks that outlast it.
+func (t *Txn) LocksAsItReads() bool {
+	s := t.frame()
+	return !s.Autocommit && (s.locked || s.Lock != NoLock)
 }
 
 // ImplicitLock returns the lock for a read that has no locking clause and is not

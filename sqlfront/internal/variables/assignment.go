@@ -7,6 +7,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
+	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -78,6 +79,9 @@ func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariabl
 		return normalZone(spelled)
 	case strings.HasPrefix(name, "character_set_") && strings.EqualFold(spelled, "utf8"):
 		return "utf8mb3", nil
+	case name == "character_set_client" && isText:
+		_, err := charset.Named(strings.ToLower(spelled))
+		return strings.ToLower(spelled), err
 	case strings.HasPrefix(name, "character_set_") && isText, strings.HasPrefix(name, "collation_") && isText:
 		return strings.ToLower(spelled), nil
 	case isNumber && name != Timestamp:
@@ -137,8 +141,8 @@ func (a Assignment) withCompanion() []Assignment {
 	// Both kinds of name have been checked.
 	switch a.Name {
 	case "character_set_connection", "character_set_server":
-		charset, _ := sql.ParseCharacterSet(text(a.Value))
-		return append(all, Assignment{strings.Replace(a.Name, "character_set", "collation", 1), charset.DefaultCollation().Name()})
+		set, _ := sql.ParseCharacterSet(text(a.Value))
+		return append(all, Assignment{strings.Replace(a.Name, "character_set", "collation", 1), set.DefaultCollation().Name()})
 	case "collation_connection", "collation_server":
 		collation, _ := sql.ParseCollation("", text(a.Value), false)
 		return append(all, Assignment{strings.Replace(a.Name, "collation", "character_set", 1), collation.CharacterSet().Name()})

@@ -7,6 +7,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 )
 
@@ -41,6 +42,7 @@ type Settings struct {
 	RawStrings bool // NO_BACKSLASH_ESCAPES
 	Collation  sql.CollationID
 	Results    sql.CharacterSetID
+	Client     charset.Set
 }
 
 var decoders = map[string]func(*Settings, any){
@@ -74,6 +76,7 @@ var decoders = map[string]func(*Settings, any){
 	// These names were validated when they were assigned; NULL decodes as unspecified.
 	"time_zone":             func(s *Settings, v any) { s.Zone, _ = scalar.ParseZone(text(v)) },
 	"collation_connection":  func(s *Settings, v any) { s.Collation, _ = sql.ParseCollation("", text(v), false) },
+	"character_set_client":  func(s *Settings, v any) { s.Client, _ = charset.Named(text(v)) },
 	"character_set_results": func(s *Settings, v any) { s.Results, _ = sql.ParseCharacterSet(text(v)) },
 }
 

@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/field"
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
 )
@@ -18,31 +19,37 @@ type layout struct {
 	packets writer
 }
 
-func (l *layout) describe(columns []pipeline.Column, charset sql.CharacterSetID) {
-	if len(columns) == len(l.fields) && (len(columns) == 0 || l.first == &columns[0]) && l.charset == charset {
+func (l *layout) describe(columns []pipeline.Column, results sql.CharacterSetID) {
+	if len(columns) == len(l.fields) && (len(columns) == 0 || l.first == &columns[0]) && l.charset == results {
 		return
 	}
-	l.charset, l.fields, l.packets.buffer = charset, l.fields[:0], l.packets.buffer[:0]
+	l.charset, l.fields, l.packets.buffer = results, l.fields[:0], l.packets.buffer[:0]
 	for i := range columns {
 		l.first = &columns[0]
-		f := field.Describe(&columns[i], charset)
+		f := field.Describe(&columns[i], results)
 		if l.binary && f.Type == field.Null {
 			// The library also gives this type to values that it could not type, and
 			// a binary row has no room for a value of it.
 			f.Type = field.VarString
 		}
 		l.fields = append(l.fields, f)
-		l.packets.end(appendColumn(l.packets.begin(), &columns[i], f))
+		l.packets.end(appendColumn(l.packets.begin(), &columns[i], f, results))
 	}
 }
 
-func appendColumn(b []byte, column *pipeline.Column, f field.Field) []byte {
+func appendColumn(b []byte, column *pipeline.Column, f field.Field, results sql.CharacterSetID) []byte {
 	const fixedSize, longestName = 12, 256
 	for _, name := range [...]string{"def", column.Database, column.Table, column.OriginalTable, column.Name, column.OriginalName} {
-		b = appendCounted(b, clip(name, longestName))
+		b = appendCounted(b, encode(clip(name, longestName), results))
 	}
 	b = appendUint32(appendUint16(append(b, fixedSize), uint16(f.Collation)), f.Length)
 	return append(appendUint16(append(b, byte(f.Type)), uint16(f.Flags)), f.Decimals, 0, 0)
+}
+
+// encode returns a name or a message in the character set of results.
+func encode(text string, results sql.CharacterSetID) string {
+	set, _ := charset.Of(results) // In a set that no client may use, they stay in UTF-8.
+	return set.Encode(text)
 }
 
 // clip keeps the first n characters. A column is named after its whole expression.

@@ -78,6 +78,10 @@ func (c *conn) use(database string) error {
 	if database == "" {
 		return sqlerr.New(sqlerr.NoDatabase, "No database selected")
 	}
+	database, err := c.session.Settings().Client.Decode(database)
+	if err != nil {
+		return err
+	}
 	return c.session.Use(database)
 }
 
@@ -134,7 +138,7 @@ func (c *conn) listFields(body []byte) {
 	}
 	c.textLayout.describe(columns, c.session.Settings().Results)
 	for i, f := range c.textLayout.fields {
-		c.out.end(append(appendColumn(c.out.begin(), &columns[i], f), nullValue)) // no default value
+		c.out.end(append(appendColumn(c.out.begin(), &columns[i], f, c.textLayout.charset), nullValue)) // no default value
 	}
 	c.writeEnd(0)
 }

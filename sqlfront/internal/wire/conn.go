@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,18 +26,19 @@ const (
 )
 
 // conn is one client. Its goroutine owns everything but deadline; others may
-// only close socket and kill session.
+// only close socket, kill session, and look into in while they hold reading.
 type conn struct {
 	server   *Server
 	socket   net.Conn
 	session  *pipeline.Conn
 	deadline atomic.Int64 // see watchdog.go
 
-	stream net.Conn // socket, or TLS over it
-	in     reader
-	out    writer
-	broken error // why the connection must end; from then on nothing is read or written
-	quit   bool  // the client has said goodbye
+	stream  net.Conn   // socket, or TLS over it
+	reading sync.Mutex // guards in against the watchdog
+	in      reader
+	out     writer
+	broken  error // why the connection must end; from then on nothing is read or written
+	quit    bool  // the client has said goodbye
 
 	peer         netip.Addr
 	client       pipeline.Client
@@ -92,7 +94,9 @@ func (c *conn) read(limit int, timeout time.Duration) (packet []byte) {
 		return nil
 	}
 	c.await(timeout)
+	c.reading.Lock()
 	packet, c.broken = c.in.next(&c.out.sequence, limit)
+	c.reading.Unlock()
 	if !c.resume() {
 		c.broken = errIdle
 	}
@@ -147,7 +151,7 @@ func (c *conn) writeError(err error) {
 	if c.can(mysql.CapabilityClientProtocol41) {
 		b = fmt.Appendf(b, "#%-5.5s", refusal.State)
 	}
-	c.out.end(append(b, refusal.Message...))
+	c.out.end(append(b, encode(refusal.Message, c.session.Settings().Results)...))
 }
 
 func (c *conn) writeOK(r *pipeline.Result, flags uint16) {

@@ -81,6 +81,8 @@ func (c *conn) writeGreeting(capabilities uint32) {
 
 // startTLS hands TLS whatever the reader has already taken of its first message.
 func (c *conn) startTLS() {
+	c.reading.Lock()
+	defer c.reading.Unlock()
 	early := bytes.NewReader(c.in.buffered())
 	c.stream = tls.Server(prefixedConn{c.socket, io.MultiReader(early, c.socket)}, c.server.options.TLS)
 	c.in = newReader(c.stream)
@@ -150,10 +152,12 @@ func (c *conn) logIn(login credentials) error {
 	}
 	c.session.SetClient(c.client)
 	if login.collation != 0 {
-		c.session.SetCollation(sql.CollationID(login.collation))
+		if err := c.session.SetCollation(sql.CollationID(login.collation)); err != nil {
+			return err
+		}
 	}
 	if login.database != "" {
-		if err := c.session.Use(login.database); err != nil {
+		if err := c.use(login.database); err != nil {
 			return err
 		}
 	}

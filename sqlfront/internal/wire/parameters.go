@@ -6,9 +6,11 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/field"
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
 
 // unsignedParameter is in the byte that follows a parameter's type.
@@ -24,7 +26,7 @@ type parameters struct {
 }
 
 // decode reads the values of one execution. None of them refers to the packet.
-func (p *parameters) decode(d *decoder) error {
+func (p *parameters) decode(d *decoder, session *variables.Settings) error {
 	count := uint64(len(p.values))
 	var nulls []byte
 	if count > 0 {
@@ -40,10 +42,13 @@ func (p *parameters) decode(d *decoder) error {
 		var err error
 		t, unsigned := field.Type(p.types[2*i]), p.types[2*i+1]&unsignedParameter != 0
 		if long, ok := p.long[i]; ok {
-			p.values[i] = stringOrBytes(t, long)
+			p.values[i], err = stringOrBytes(t, long, session.Client)
 		} else if nulls[i/8]&(1<<(i%8)) != 0 {
 			p.values[i] = nil
-		} else if p.values[i], err = decodeValue(d, t, unsigned); err != nil {
+		} else {
+			p.values[i], err = decodeValue(d, t, unsigned, session)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -53,7 +58,7 @@ func (p *parameters) decode(d *decoder) error {
 	return nil
 }
 
-func decodeValue(d *decoder, t field.Type, unsigned bool) (any, error) {
+func decodeValue(d *decoder, t field.Type, unsigned bool, session *variables.Settings) (any, error) {
 	if size := t.IntegerSize(); size > 0 {
 		bits, unused := d.uint(size), 64-8*size
 		if unsigned {
@@ -69,7 +74,7 @@ func decodeValue(d *decoder, t field.Type, unsigned bool) (any, error) {
 	case field.Double:
 		return finite(math.Float64frombits(d.uint(8)))
 	case field.Date, field.Datetime, field.Timestamp:
-		return decodeDatetime(t, d.counted()), nil
+		return decodeDatetime(t, d.counted(), session), nil
 	case field.Time:
 		return decodeTime(d.counted()), nil
 	case field.Decimal, field.OldDecimal:
@@ -78,7 +83,7 @@ func decodeValue(d *decoder, t field.Type, unsigned bool) (any, error) {
 	if t != field.VarChar && t != field.Bit && t != field.Vector && t < field.JSON {
 		return nil, errWrongArguments
 	}
-	return stringOrBytes(t, d.counted()), nil
+	return stringOrBytes(t, d.counted(), session.Client)
 }
 
 func finite(value float64) (any, error) {
@@ -89,18 +94,19 @@ func finite(value float64) (any, error) {
 }
 
 // stringOrBytes copies a value. Many drivers send bytes under a text type.
-func stringOrBytes(t field.Type, value []byte) any {
+func stringOrBytes(t field.Type, value []byte, set charset.Set) (any, error) {
 	switch t {
 	case field.VarChar, field.VarString, field.String, field.JSON, field.Enum, field.Set:
-		if utf8.Valid(value) {
-			return string(value)
+		if !set.IsUTF8() || utf8.Valid(value) {
+			return set.Decode(string(value))
 		}
 	}
-	return append([]byte{}, value...)
+	return append([]byte{}, value...), nil
 }
 
-// decodeDatetime gives a date that no calendar has as text, for SQL to judge.
-func decodeDatetime(t field.Type, value []byte) any {
+// decodeDatetime gives a date that no calendar has as text, for SQL to judge. A value
+// that ends in an offset from UTC becomes the same instant in the session's zone.
+func decodeDatetime(t field.Type, value []byte, session *variables.Settings) any {
 	d := decoder{rest: value} // the parts that are left out read as zero
 	year, month, day := int(d.uint(2)), int(d.uint(1)), int(d.uint(1))
 	hour, minute, second, micro := int(d.uint(1)), int(d.uint(1)), int(d.uint(1)), int(d.uint(4))
@@ -109,7 +115,11 @@ func decodeDatetime(t field.Type, value []byte) any {
 	}
 	moment := time.Date(year, time.Month(month), day, hour, minute, second, micro*1000, time.UTC)
 	if int(moment.Month()) == month && moment.Day() == day && moment.Minute() == minute && moment.Second() == second {
-		return moment
+		if len(d.rest) == 0 {
+			return moment
+		}
+		offset := time.Duration(int16(d.uint(2))) * time.Minute
+		return session.Zone.Reading(moment.Add(-offset))
 	}
 	return fmt.Sprintf("%04d-%02d-%02d %02d:%02d:%02d.%06d", year, month, day, hour, minute, second, micro)
 }

@@ -26,6 +26,16 @@ func newReader(source io.Reader) reader {
 
 func (r *reader) buffered() []byte { return r.buffer[r.start:r.end] }
 
+// hasMore reports whether any byte is left, and waits for one unless the source has
+// ended. The last packet stays valid.
+func (r *reader) hasMore() bool {
+	if r.start == r.end {
+		r.buffer, r.start = make([]byte, readBufferSize), 0
+		r.end, _ = io.ReadAtLeast(r.source, r.buffer, 1) // The next read meets the error again.
+	}
+	return r.start < r.end
+}
+
 // next returns the next packet, valid until the next call. It checks the packet's
 // number against sequence, and advances that.
 func (r *reader) next(sequence *uint8, limit int) ([]byte, error) {

@@ -54,7 +54,7 @@ func (c *conn) prepare(text string) {
 	if count > 0 {
 		placeholder, untyped := pipeline.Column{Name: "?"}, field.Field{Type: field.VarString, Collation: sql.Collation_binary}
 		for range count {
-			c.out.end(appendColumn(c.out.begin(), &placeholder, untyped))
+			c.out.end(appendColumn(c.out.begin(), &placeholder, untyped, c.session.Settings().Results))
 		}
 		c.writeSeparator()
 	}
@@ -84,7 +84,7 @@ func (c *conn) execute(body []byte) {
 	wantsCursor := d.uint(1)&readOnlyCursor != 0
 	d.bytes(4) // the iteration count, always 1
 	if err = s.refused; err == nil {
-		err = s.decode(&d)
+		err = s.decode(&d, c.session.Settings())
 	}
 	c.release(s)
 	defer clear(s.values)

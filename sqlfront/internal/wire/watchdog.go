@@ -34,11 +34,21 @@ func (c *conn) inspect(now int64) {
 	switch deadline := c.deadline.Load(); {
 	case deadline == working:
 		c.deadline.CompareAndSwap(working, lasting)
-	case deadline == lasting && peerClosed(c.socket):
+	case deadline == lasting && c.abandoned():
 		c.session.Kill()
 	case deadline > 0 && deadline <= now && c.deadline.CompareAndSwap(deadline, expired):
 		_ = c.socket.SetDeadline(time.Now()) // fails only if it is closed
 	}
+}
+
+// abandoned reports whether the client has gone without another word. One that
+// sent more first, if only COM_QUIT, means its statement to run to the end.
+func (c *conn) abandoned() bool {
+	if !peerClosed(c.socket) || !c.reading.TryLock() {
+		return false
+	}
+	defer c.reading.Unlock()
+	return !c.in.hasMore()
 }
 
 // await gives the client this long for the read or write that follows.
