@@ -151,7 +151,11 @@ func (c *conn) writeError(err error) {
 	if c.can(mysql.CapabilityClientProtocol41) {
 		b = fmt.Appendf(b, "#%-5.5s", refusal.State)
 	}
-	c.out.end(append(b, encode(refusal.Message, c.session.Settings().Results)...))
+	message := refusal.Message
+	if c.session != nil { // A client past max_connections has none.
+		message = encode(message, c.session.Settings().Results)
+	}
+	c.out.end(append(b, message...))
 }
 
 func (c *conn) writeOK(r *pipeline.Result, flags uint16) {
