@@ -2,8 +2,12 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
+	"github.com/layersql/layersql/engine/internal/coding"
+	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/layered"
 	"github.com/layersql/layersql/prepare"
@@ -31,6 +35,24 @@ func (n *Node) newDraft(base *state) *draft {
 	return d
 }
 
+// replay applies the first so many records of a group from the log.
+func (d *draft) replay(g commitlog.Group, count int) error {
+	d.time, d.unsettled = g.Time, nil
+	for _, encoded := range g.Records[:count] {
+		r, err := record.Decode(encoded)
+		if err == nil {
+			err = d.apply(&proposal{record: *r})
+		}
+		if err != nil {
+			return &coding.DamageError{Object: g.Before.Object(), Reason: fmt.Sprintf("record %d does not apply: %v", d.last+1, err)}
+		}
+		d.logged.Bytes += int64(len(encoded))
+	}
+	d.log = g.After
+	d.logged.Groups++
+	return nil
+}
+
 // apply makes all of a proposal's change or none, and sets its results.
 func (d *draft) apply(p *proposal) error {
 	at, err := d.timestampFor(p)
@@ -52,6 +74,10 @@ func (d *draft) apply(p *proposal) error {
 	case record.Advance:
 		d.ledger, err = d.ledger.Advance(r.Epoch)
 		err = asEpochRule(err)
+	case record.AddPin:
+		err = d.addPin(r.Pin)
+	case record.RemovePin:
+		err = d.removePin(r.Pin.Name)
 	}
 	if err == nil {
 		p.at, d.last = at, max(d.last, at)
@@ -194,5 +220,30 @@ func (d *draft) decide(xid XID, commit bool, at Timestamp) error {
 		d.prepared = set.Retire(at) // No later checkpoint lies below the outcome.
 	}
 	d.preparedRevision++
+	return nil
+}
+
+func (s *state) findPin(name string) (record.Pin, bool) {
+	for _, pin := range s.pins {
+		if pin.Name == name {
+			return pin, true
+		}
+	}
+	return record.Pin{}, false
+}
+
+func (d *draft) addPin(pin record.Pin) error {
+	if _, taken := d.findPin(pin.Name); taken {
+		return errorf(Exists, "pin %q exists", pin.Name)
+	}
+	d.pins = append(slices.Clip(d.pins), pin)
+	return nil
+}
+
+func (d *draft) removePin(name string) error {
+	if _, found := d.findPin(name); !found {
+		return errorf(NotFound, "there is no pin %q", name)
+	}
+	d.pins = slices.DeleteFunc(slices.Clone(d.pins), func(pin record.Pin) bool { return pin.Name == name })
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/layered"
 )
@@ -17,11 +18,14 @@ func (d *draft) changeSchema(changes []record.Change, tables []*Table, at Timest
 	}
 	d.flush()
 	before := d.state
-	d.catalog = d.catalog.successor()
+	d.catalog, d.changes = d.catalog.successor(), slices.Clip(d.changes)
 	for i, c := range changes {
 		var made *Table
 		if tables != nil {
 			made = tables[i]
+		}
+		if at != 0 && !d.manual {
+			d.noteChange(c, at)
 		}
 		if err := d.change(c, made, at); err != nil {
 			d.state = before
@@ -150,7 +154,7 @@ func (d *draft) treesFor(table record.Table, old *incarnation, at Timestamp) []t
 		trees[i] = tree{Tree: layered.NewTree(d.cache, described.Root), born: at, written: d.revision}
 		d.loggedPacks = slices.Clip(d.loggedPacks)
 		for id := range described.Root.Packs() {
-			d.loggedPacks, d.generation = append(d.loggedPacks, loggedPack{id, at}), nil
+			d.loggedPacks, d.generation = append(d.loggedPacks, manifest.LoggedPack{ID: id, At: at}), nil
 		}
 	}
 	return trees

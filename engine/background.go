@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -91,21 +92,57 @@ func (n *Node) tendStore(ctx context.Context) error {
 		return n.checkpoint(ctx, noEvacuation)
 	}
 	if n.Manual() {
+		if err := n.holdReserve(r, 0); !isFull(err) {
+			return err
+		}
 		return nil
 	}
-	s, every := n.state.Load(), n.options.CheckpointInterval
-	timely := every > 0 && s.last != s.checkpoint.Timestamp && n.env.now().Sub(r.checkpointedAt) >= every
-	var failed error
-	if timely || n.full(s, 1) || r.pending != nil {
-		// Collection goes on after a failure, as it may free the space that was lacking.
-		failed = n.checkpoint(ctx, routineEvacuation)
+	if n.builds.ended.Swap(false) {
+		r.collectBy(n.env.now())
 	}
-	err := n.announce(ctx, r)
-	if err == nil && !r.collectAt.IsZero() && !n.env.now().Before(r.collectAt) {
-		_, err = n.collect(ctx, r)
+	// Each goes on after another's failure, as it may free the space that was lacking.
+	return cmp.Or(n.checkpointIfDue(ctx, r), n.announce(ctx, r), n.collectIfDue(ctx, r), n.tendReserve(ctx, r))
+}
+
+func (n *Node) checkpointIfDue(ctx context.Context, r *reign) error {
+	s, every, now := n.state.Load(), n.options.CheckpointInterval, n.env.now()
+	timely := every > 0 && s.last != s.checkpoint.Timestamp && now.Sub(r.checkpointedAt) >= every
+	if !timely && !n.full(s, 1) && r.pending == nil {
+		return nil
 	}
-	if failed != nil {
-		return failed
+	return r.checkpoints.try(n.env.now, func() error { return n.checkpoint(ctx, routineEvacuation) })
+}
+
+func (n *Node) collectIfDue(ctx context.Context, r *reign) error {
+	if r.collectAt.IsZero() || n.env.now().Before(r.collectAt) {
+		return nil
 	}
-	return err
+	return r.collections.try(n.env.now, func() error {
+		_, err := n.collect(ctx, r, r.policy)
+		return err
+	})
+}
+
+// maxBackoff is the longest pause between attempts at work that keeps failing.
+const maxBackoff = time.Minute
+
+// backoff doubles the pause after each failure of costly work.
+type backoff struct {
+	pause   time.Duration
+	until   time.Time
+	failure error
+}
+
+// try runs work, or returns its last failure if the pause is not over.
+func (b *backoff) try(now func() time.Time, work func() error) error {
+	if now().Before(b.until) {
+		return b.failure
+	}
+	if b.failure = work(); b.failure == nil {
+		*b = backoff{}
+		return nil
+	}
+	b.pause = min(max(2*b.pause, tendInterval), maxBackoff)
+	b.until = now().Add(b.pause)
+	return b.failure
 }

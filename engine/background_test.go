@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -21,7 +22,7 @@ func liveInBothForms(t *testing.T, test func(*testing.T, *site)) {
 		t.Run(string(form), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				s := newSite(t, form)
-				s.live = true
+				s.live, s.options.Retain = true, 5*time.Minute
 				test(t, s)
 			})
 		})
@@ -96,17 +97,17 @@ func TestAnOutageOfTheStoreDeposesNobody(t *testing.T) {
 	liveInBothForms(t, func(t *testing.T, s *site) {
 		s.options.AutoStepUp = lease
 		var toStore link
-		leader, follower := s.found(toStore.plan, "t"), s.start(engine.Follower, toStore.plan)
-		s.commit(leader, fill("t", 20, 1))
+		leader, follower := s.found(toStore.plan, "t", "u"), s.start(engine.Follower, toStore.plan)
+		s.commit(leader, fill("t", 20, 1), fill("u", 20, 1))
 		s.checkpoint(leader)
-		before := s.rows(leader, "t")
+		before := s.rows(leader, "u")
 		s.commit(leader, put("t", 0, 1))
-
 		toStore.cut.Store(true)
 		requireKind(t, engine.OutcomeUnknown, run(leader, put("t", 0, 2)))
 		requireKind(t, engine.Unavailable, run(leader, put("t", 1, 2)))
 		wait(time.Hour / 10)
-		require.Equal(t, before, s.rows(leader, "t"), "cached reads go on")
+		require.Equal(t, before, s.rows(leader, "u"), "cached reads go on")
+		requireKind(t, engine.Unavailable, errorOf(contentsOf(leader)))
 		require.Greater(t, follower.Status().Lag, time.Minute)
 
 		toStore.cut.Store(false)
@@ -162,5 +163,60 @@ func TestIdleHandlesAreSwept(t *testing.T) {
 		require.Zero(t, n.Sweep())
 		txn.Rollback()
 		require.Equal(t, 1, n.Sweep())
+	})
+}
+
+func TestACutOffLeaderDoesNotClaimToLead(t *testing.T) {
+	for _, autoStepUp := range []time.Duration{0, lease} {
+		liveInBothForms(t, func(t *testing.T, s *site) {
+			s.options.AutoStepUp = autoStepUp
+			var toStore link
+			old, next := s.found(toStore.plan, "t"), s.start(engine.Follower, nil)
+			for range 100 {
+				wait(lease / 10)
+				require.NoError(t, old.Leading())
+			}
+			toStore.cut.Store(true)
+			for range 100 {
+				wait(lease / 50)
+				require.False(t, old.Leading() == nil && next.Leading() == nil)
+			}
+			requireKind(t, engine.Unavailable, old.Leading())
+			require.Equal(t, autoStepUp > 0, next.Leading() == nil)
+		})
+	}
+}
+
+func TestADistantNodeCatchesUpWithABusyLeader(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t, faultstore.Objects)
+		s.live, s.options.CheckpointInterval = true, 0
+		leader := s.found(nil, "t")
+		var writer sync.WaitGroup
+		defer writer.Wait()
+		writer.Go(func() {
+			for key := 0; key < 6000 && run(leader, put("t", key%50, 1)) == nil; key++ {
+				time.Sleep(20 * time.Millisecond)
+			}
+		})
+		wait(time.Minute)
+
+		began := time.Now()
+		distant := s.start(engine.Follower, func(op faultstore.Op) faultstore.Fault {
+			if op.Call == faultstore.Read || op.Call == faultstore.List {
+				time.Sleep(50 * time.Millisecond)
+			}
+			return faultstore.None
+		})
+		require.Less(t, time.Since(began), 10*time.Second)
+		for range 20 {
+			wait(time.Second)
+			behind := time.Duration(leader.Status().LastTimestamp-distant.Status().LastTimestamp) * 20 * time.Millisecond
+			require.InDelta(t, behind, distant.Status().Lag, float64(100*time.Millisecond))
+		}
+		require.Less(t, distant.Status().Lag, 2*time.Second)
+		began = time.Now()
+		require.NoError(t, distant.StepUp(background))
+		require.Less(t, time.Since(began), 10*time.Second)
 	})
 }

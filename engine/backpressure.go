@@ -12,7 +12,7 @@ const (
 
 // full reports whether a managed state is past factor times what starts a checkpoint.
 func (n *Node) full(s *state, factor int64) bool {
-	return s.ingestBytes/factor >= n.options.IngestSize || s.logBytes/factor/logFactor >= n.options.IngestSize
+	return s.ingestBytes/factor >= n.options.IngestSize || s.logBytes()/factor/logFactor >= n.options.IngestSize
 }
 
 // admit makes room for a transaction of the given size. On a managed node that

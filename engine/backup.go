@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
@@ -16,7 +17,7 @@ import (
 // of all that the source held at one moment. The copy is a store of its own. It
 // becomes one with the last write, so an unfinished backup never opens.
 func Backup(ctx context.Context, from, to string, progress Progress) (CheckpointInfo, error) {
-	n, err := openToLook(ctx, from)
+	n, err := openToLook(ctx, from, progress)
 	if err != nil {
 		return CheckpointInfo{}, err
 	}
@@ -39,7 +40,7 @@ func Backup(ctx context.Context, from, to string, progress Progress) (Checkpoint
 // source's, so that its new packs and tables take no name that it has copied.
 func (n *Node) backUp(ctx context.Context, target store.Store, progress Progress) (CheckpointInfo, error) {
 	s := n.state.Load()
-	identity := term.Identity{Manual: n.Manual(), First: s.log.Term + 1}
+	identity := n.newIdentity(s.log.Term + 1)
 	terms, r := term.NewRegistry(target, identity), &reign{term: identity.First}
 	if err := n.claimEmpty(ctx, target, terms); err != nil {
 		return CheckpointInfo{}, err
@@ -48,11 +49,11 @@ func (n *Node) backUp(ctx context.Context, target store.Store, progress Progress
 	if err != nil {
 		return CheckpointInfo{}, err
 	}
-	m.Created, m.Carry.LoggedPacks = n.env.now(), nil
+	m.Created, m.Span, m.Pins = n.env.now(), manifest.Span{}, nil
 	if err := s.drain(m, layered.NewWriter(n.cache, r.sink(ctx, target), n.env.layout), nil); err != nil {
 		return CheckpointInfo{}, err
 	}
-	shared := packsOf(m.Roots())
+	shared := history.PacksOf(m.Roots())
 	maps.DeleteFunc(shared, func(id layered.PackID, _ int64) bool { return Term(id.Term) == r.term })
 	for _, step := range []func() error{
 		func() error { return n.copyPacks(ctx, shared, target, progress) },
@@ -69,10 +70,14 @@ func (n *Node) backUp(ctx context.Context, target store.Store, progress Progress
 }
 
 func (n *Node) claimEmpty(ctx context.Context, target store.Store, terms *term.Registry) error {
-	objects, err := target.List(ctx, "")
+	retention, err := n.recordedRetention(ctx, n.state.Load().log.Term)
+	if err != nil {
+		return err
+	}
+	objects, err := target.ListRange(ctx, store.Range{Limit: 1})
 	won := false
 	if err == nil && len(objects) == 0 {
-		won, err = terms.Claim(ctx, terms.First(), term.Claim{Token: n.env.random()})
+		won, err = terms.Claim(ctx, terms.First(), term.Claim{Token: n.env.random(), Retention: retention})
 	}
 	if err == nil && !won {
 		return errorf(Exists, "it is not empty, and a backup never overwrites: name a new place")
@@ -80,7 +85,7 @@ func (n *Node) claimEmpty(ctx context.Context, target store.Store, terms *term.R
 	return err
 }
 
-func (n *Node) copyPacks(ctx context.Context, packs packUse, target store.Store, progress Progress) error {
+func (n *Node) copyPacks(ctx context.Context, packs history.PackUse, target store.Store, progress Progress) error {
 	work := tally{report: progress}
 	for _, bytes := range packs {
 		work.total += bytes

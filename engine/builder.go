@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/engine/internal/writeset"
@@ -46,7 +47,7 @@ func (t *Txn) NewBuilder() (*Builder, error) {
 		}
 		n.builds.begin(t, r.packs.Load()+1)
 		memory := min(max(n.options.IngestSize/2, minSortMemory), maxSortMemory)
-		b.packs = layered.NewBuilder(n.cache, r.sink(n.life, n.store), n.env.layout, memory)
+		b.packs = layered.NewBuilder(n.cache, roomySink{r.sink(n.life, n.store), n, r}, n.env.layout, memory)
 	}
 	t.staging.builders = append(t.staging.builders, b)
 	return b, nil
@@ -90,6 +91,8 @@ func (b *Builder) discard() {
 type builds struct {
 	mu    sync.Mutex
 	first map[*Txn]uint64 // the lowest serial number that each may use
+	// ended is set by each that ends, for it may have left packs that no state names.
+	ended atomic.Bool
 }
 
 func (b *builds) begin(t *Txn, serial uint64) {
@@ -107,6 +110,7 @@ func (b *builds) end(t *Txn) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	delete(b.first, t)
+	b.ended.Store(true)
 }
 
 // lowest returns the serial number from which this term's packs may be a build's.

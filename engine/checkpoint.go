@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/engine/internal/store"
@@ -40,11 +41,19 @@ func (n *Node) Checkpoint(ctx context.Context) (info CheckpointInfo, err error) 
 // finished before the next one starts or anything is collected.
 type checkpoint struct {
 	manifest *manifest.Manifest
-	logBytes int64 // that it covers
-	tried    bool  // the manifest may be in the store
+	tried    bool // the manifest may be in the store
 }
 
+// checkpoint takes one, and on a managed node makes room for it if the disk is full.
 func (n *Node) checkpoint(ctx context.Context, effort evacuation) error {
+	err := n.checkpointOnce(ctx, effort)
+	if r := n.reign.Load(); r != nil && isFull(err) && !n.Manual() {
+		return n.makeRoom(ctx, r, func() error { return n.checkpointOnce(ctx, noEvacuation) })
+	}
+	return err
+}
+
+func (n *Node) checkpointOnce(ctx context.Context, effort evacuation) error {
 	r, err := n.leader()
 	if err != nil {
 		return err
@@ -56,6 +65,7 @@ func (n *Node) checkpoint(ctx context.Context, effort evacuation) error {
 		if kind := KindOf(err); (kind == CheckpointRefused || kind == SnapshotTooOld) && KindOf(n.confirm(ctx, r)) == NotLeader {
 			return errDeposed
 		}
+		r.collectBy(n.env.now()) // It may have left packs.
 		if ctx.Err() == nil {
 			r.checkpointFailure.Store(&err)
 		}
@@ -83,13 +93,14 @@ func (n *Node) takeCheckpoint(ctx context.Context, r *reign, effort evacuation) 
 	if err != nil {
 		return err
 	}
-	w := layered.NewWriter(n.cache, r.sink(ctx, n.store), n.env.layout)
-	err = s.drain(m, w, leaving.has)
+	w := layered.NewWriter(n.cache, r.sink(ctx, n.essential), n.env.layout)
+	err = s.drain(m, w, leaving.Has)
 	if n.counts.checkpointBytes.Add(w.Written()); err != nil {
 		return err
 	}
 	m.Created = n.env.now()
-	r.pending = &checkpoint{manifest: m, logBytes: s.logBytes}
+	m.Span.Open = !n.Manual() && m.Lineage == s.checkpoint.Lineage && !r.policy.MilestoneDue(m, n.log)
+	r.pending = &checkpoint{manifest: m}
 	return n.finishCheckpoint(ctx, r)
 }
 
@@ -126,6 +137,7 @@ func (s *state) describe(t Term, manual bool) (*manifest.Manifest, error) {
 		ID: term.Checkpoint{Term: t, Number: s.checkpoint.ID.Number + 1}, Lineage: s.lineage,
 		Timestamp: s.floor(), StableSet: s.stableSet,
 		Epoch: s.ledger.Stable(), LedgerLast: s.ledger.Last(), Entries: s.catalog.stored(),
+		Time: s.time, Logged: s.logged, Pins: s.pins, Discarded: s.discarded,
 	}
 	if s.stableSet {
 		m.Timestamp = s.stable
@@ -147,9 +159,7 @@ func (s *state) describe(t Term, manual bool) (*manifest.Manifest, error) {
 	}
 	if !manual {
 		m.Carry.Ops = s.ledger.Retire(m.Epoch, m.LedgerLast).Ops()
-		for _, p := range s.loggedPacks {
-			m.Carry.LoggedPacks = append(m.Carry.LoggedPacks, p.id)
-		}
+		m.Span = history.NextSpan(s.checkpoint, s.loggedPacks, s.changes)
 	}
 	return m, nil
 }
@@ -198,7 +208,7 @@ func (n *Node) finishCheckpoint(ctx context.Context, r *reign) error {
 		return nil
 	}
 	m, encoded := c.manifest, c.manifest.Encode()
-	err := createOwn(ctx, n.store, manifest.Name(m.ID), encoded)
+	err := createOwn(ctx, n.essential, manifest.Name(m.ID), encoded)
 	if !c.tried && errors.Is(err, store.ErrNotWritten) {
 		r.pending = nil
 		return err
@@ -216,12 +226,11 @@ func (n *Node) finishCheckpoint(ctx context.Context, r *reign) error {
 		next, err := n.reconcile(s, m, true)
 		if err == nil {
 			*s = *next
-			s.logBytes -= c.logBytes
 		}
 		return err
 	})
-	r.pending, r.checkpointedAt = nil, n.env.now()
-	r.collectBy(r.checkpointedAt.Add(n.options.Retain))
+	r.pending, r.checkpointedAt, r.checkpoints = nil, n.env.now(), backoff{}
+	r.collectBy(r.checkpointedAt.Add(r.policy.Grace))
 	n.counts.checkpoints.Add(1)
 	n.counts.checkpointBytes.Add(int64(len(encoded)))
 	if failed := n.announce(ctx, r); failed != nil {

@@ -39,7 +39,8 @@ func (n *Node) retire(ctx context.Context) error {
 		return nil // Its successor has every commit.
 	}
 	if err == nil {
-		if _, failed := n.collect(ctx, r); failed != nil && KindOf(failed) != NotLeader {
+		_ = n.holdReserve(r, 0) // It is left for the next start, which can do with less.
+		if _, failed := n.collect(ctx, r, r.policy); failed != nil && KindOf(failed) != NotLeader {
 			n.logger.Warn().Err(failed).Msg("the last collection failed; the next leader will do it")
 		}
 	}

@@ -65,7 +65,7 @@ func (q *commitQueue) take() []*proposal {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	count := 1
-	for size := 0; count < len(q.waiting); count++ {
+	for size := 0; count < min(len(q.waiting), commitlog.MaxRecords); count++ {
 		if size += len(q.waiting[count].encoded); size > groupBytes {
 			break
 		}
@@ -95,26 +95,39 @@ func (n *Node) propose(p *proposal) error {
 	if err := n.Writable(); err != nil {
 		return err
 	}
-	start := time.Now()
-	if !n.Manual() {
-		p.encoded = p.record.Append(p.encoded[:0])
+	r := n.reign.Load()
+	if n.Manual() {
+		return n.submit(p)
+	} else if r == nil {
+		return errFollower
 	}
+	p.encoded = p.record.Append(p.encoded[:0])
+	return n.withRoom(r, func() error { return n.submitWithinReserve(r, p) })
+}
+
+// submit takes a proposal through one group. After a refusal it can be submitted again.
+func (n *Node) submit(p *proposal) error {
+	start, wanted := time.Now(), p.at
 	if n.queue.join(p) {
 		n.turn.Lock()
 		n.commitLocked(n.queue.take())
 		n.turn.Unlock()
 		n.queue.leave()
 	}
-	if p.err == nil {
-		n.counts.commits.Add(1)
-		n.counts.commitTime.Add(int64(time.Since(start)))
+	if p.err != nil {
+		p.at = wanted
+		return p.err
 	}
-	return p.err
+	n.counts.commits.Add(1)
+	n.counts.commitTime.Add(int64(time.Since(start)))
+	return nil
 }
 
 func (n *Node) commitLocked(group []*proposal) {
 	d, refusal := n.newDraft(n.state.Load()), n.Writable()
 	records := n.queue.records[:0]
+	// Each group has a time of its own, above the last whatever the clock says.
+	d.time = latest(n.clock(), d.time.Add(time.Microsecond))
 	for _, p := range group {
 		switch {
 		case refusal != nil:
@@ -124,7 +137,7 @@ func (n *Node) commitLocked(group []*proposal) {
 		default:
 			if p.err = d.apply(p); p.err == nil {
 				records = append(records, p.encoded)
-				d.logBytes += int64(len(p.encoded))
+				d.logged.Bytes += int64(len(p.encoded))
 			}
 		}
 	}
@@ -136,6 +149,7 @@ func (n *Node) commitLocked(group []*proposal) {
 		n.publishLocked(d.finish())
 		return
 	}
+	d.logged.Groups++
 	if err := n.appendLocked(n.reign.Load(), records, d.finish()); err != nil {
 		for _, p := range group {
 			if p.err == nil {
@@ -147,7 +161,7 @@ func (n *Node) commitLocked(group []*proposal) {
 
 // appendLocked logs the records that lead to next, and returns what their callers are told.
 func (n *Node) appendLocked(r *reign, records [][]byte, next *state) error {
-	switch err := r.writer.Append(n.life, records); {
+	switch err := r.writer.Append(n.life, next.time, records); {
 	case err == nil:
 		next.log = r.writer.Position()
 		n.publishLocked(next)
@@ -156,9 +170,9 @@ func (n *Node) appendLocked(r *reign, records [][]byte, next *state) error {
 		}
 		return nil
 	case errors.Is(err, commitlog.ErrFenced):
-		return n.obeySealLocked(r, next)
+		return n.obeySealLocked(r, records, next)
 	case errors.Is(err, commitlog.ErrUnknown) && KindOf(n.Err()) != Panicked:
-		return n.doubtLocked(r, records, err)
+		return n.doubtLocked(r, records, next.time, err)
 	default:
 		return n.explain(n.life, err)
 	}
@@ -166,10 +180,11 @@ func (n *Node) appendLocked(r *reign, records [][]byte, next *state) error {
 
 // obeySealLocked ends the reign of a leader that was fenced while it wrote a
 // group. The seal says whether the group counts.
-func (n *Node) obeySealLocked(r *reign, next *state) error {
+func (n *Node) obeySealLocked(r *reign, records [][]byte, next *state) error {
 	defer n.endReignLocked(r, reasonFenced)
 	switch seal, err := n.sealOf(n.life, r.term); {
 	case err != nil:
+		n.unsettleLocked(records)
 		return errUnknown(err)
 	case seal.Last < next.last:
 		return errDeposed
@@ -177,4 +192,11 @@ func (n *Node) obeySealLocked(r *reign, next *state) error {
 	next.log = commitlog.Start(r.term+1, next.last+1)
 	n.publishLocked(next)
 	return nil
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }

@@ -3,14 +3,61 @@ package engine
 import (
 	"bytes"
 	"errors"
+	"time"
 
 	"github.com/layersql/layersql/engine/internal/commitlog"
+	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/reserve"
+	"github.com/layersql/layersql/engine/internal/store"
 )
 
 // doubt is a group whose write failed, but may have happened or may yet. Its place
 // in the log can take nothing else, so the leader refuses writes and repeats that
 // one until the store gives a definite answer.
-type doubt struct{ records [][]byte }
+type doubt struct {
+	records [][]byte
+	time    time.Time
+	bytes   int
+}
+
+// unsettled is what a group in doubt would change. A state that has it refuses to
+// show those things, since whoever was told to look before repeating the change
+// would find it absent. It lasts until the group is applied or its term is sealed,
+// though the node may stop leading before then.
+type unsettled struct {
+	tables map[TableID]bool
+	// catalog means more than rows: DDL, a prepared transaction, an epoch or a pin.
+	catalog bool
+}
+
+var errUnsettled = errorf(Unavailable, "the store has not confirmed an earlier write, so the node cannot say what this read should find: try again")
+
+// checkSettled refuses a read of a table that a group in doubt would change.
+func (s *state) checkSettled(id TableID) error {
+	if u := s.unsettled; u != nil && (u.catalog || u.tables[id]) {
+		return errUnsettled
+	}
+	return nil
+}
+
+// Settled fails while a write whose outcome is unknown would change anything but
+// rows. What [Node.Catalog] and [Node.Prepared] show must not be relied on until then.
+func (n *Node) Settled() error { return n.state.Load().checkSettled(0) }
+
+func (n *Node) unsettleLocked(records [][]byte) {
+	next := *n.state.Load()
+	next.unsettled = &unsettled{tables: map[TableID]bool{}}
+	for _, encoded := range records {
+		r, err := record.Decode(encoded)
+		if err != nil || r.Kind != record.Commit || len(r.Changes) > 0 {
+			next.unsettled.catalog = true
+		}
+		for _, w := range r.Writes {
+			next.unsettled.tables[w.Table] = true
+		}
+	}
+	n.publishLocked(&next)
+}
 
 var errInDoubt = errorf(Unavailable, "the store has not confirmed an earlier write, and the node takes no more until it does: try again")
 
@@ -18,11 +65,12 @@ func errUnknown(cause error) error {
 	return errorf(OutcomeUnknown, "the outcome is unknown; check whether the change is there before you repeat it: %w", cause)
 }
 
-func (n *Node) doubtLocked(r *reign, records [][]byte, cause error) error {
-	d := &doubt{}
+func (n *Node) doubtLocked(r *reign, records [][]byte, at time.Time, cause error) error {
+	d := &doubt{time: at}
 	for _, encoded := range records {
-		d.records = append(d.records, bytes.Clone(encoded))
+		d.records, d.bytes = append(d.records, bytes.Clone(encoded)), d.bytes+len(encoded)
 	}
+	n.unsettleLocked(records)
 	r.doubt.Store(d)
 	n.logger.Warn().Err(cause).Msg("a commit's outcome is unknown; writes are refused until the store answers")
 	n.background.watch.soon()
@@ -40,11 +88,14 @@ func (n *Node) resolveDoubt(r *reign) error {
 	if d == nil || n.reign.Load() != r {
 		return nil
 	}
-	group := commitlog.Group{Before: r.writer.Position(), Records: d.records}
+	group := commitlog.Group{Before: r.writer.Position(), Time: d.time, Records: d.records}
 	switch err := r.writer.Retry(n.life); {
 	case errors.Is(err, commitlog.ErrFenced):
 		n.endReignLocked(r, reasonFenced)
 		return nil
+	case errors.Is(err, store.ErrFull):
+		n.reserve.Spend(d.bytes, reserve.ForDrops)
+		return err
 	case err != nil:
 		return err
 	}

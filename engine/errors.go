@@ -97,11 +97,11 @@ func (n *Node) explain(ctx context.Context, err error) error {
 	if err == nil || KindOf(err) != 0 {
 		return err
 	}
+	if missing := (*missingPack)(nil); errors.As(err, &missing) && n.Err() == nil {
+		err = n.explainMissing(ctx, missing.id)
+	}
 	if stopped := n.Err(); stopped != nil {
 		return stopped
-	}
-	if missing := (*missingPack)(nil); errors.As(err, &missing) {
-		err = n.explainMissing(ctx, missing.id)
 	}
 	return classify(ctx, err)
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/layered"
 )
 
@@ -16,6 +17,7 @@ type evacuation uint8
 
 const (
 	noEvacuation      evacuation = iota // somebody is waiting for the checkpoint
+	thriftyEvacuation                   // the disk is full
 	routineEvacuation                   // a few times the ingest size
 	fullEvacuation                      // whatever it takes
 )
@@ -26,35 +28,38 @@ const (
 	wasteShare = 4
 	// routineFactor is a routine evacuation's budget, in ingest sizes.
 	routineFactor = 4
+	thriftyBudget = 512 << 10
 	// Above manySmallPacks, the smaller half of the small packs is merged, since a
 	// root lists every pack that it reaches.
 	manySmallPacks = 64
 )
 
 // planEvacuation chooses the packs that a checkpoint of s empties.
-func (n *Node) planEvacuation(ctx context.Context, s *state, effort evacuation) (packUse, error) {
-	live := packsOf(slices.Values(s.roots()))
+func (n *Node) planEvacuation(ctx context.Context, s *state, effort evacuation) (history.PackUse, error) {
+	live := history.PacksOf(slices.Values(s.roots()))
 	if effort == noEvacuation || len(live) == 0 {
 		return nil, nil
 	}
-	sizes, err := n.packSizes(ctx)
+	sizes, err := n.listPacks(ctx)
 	if err != nil {
 		return nil, err
 	}
 	budget := int64(math.MaxInt64)
-	if effort == routineEvacuation {
+	if effort == thriftyEvacuation {
+		budget = thriftyBudget
+	} else if effort == routineEvacuation {
 		budget = routineFactor * min(n.options.IngestSize, budget/routineFactor)
 	}
 	return choosePacks(live, sizes, int64(cmp.Or(n.env.layout.PackSize, defaultPackSize)), budget), nil
 }
 
-func choosePacks(live packUse, sizes map[layered.PackID]int64, packSize, budget int64) packUse {
+func choosePacks(live history.PackUse, sizes map[layered.PackID]int64, packSize, budget int64) history.PackUse {
 	size := func(id layered.PackID) int64 { return max(sizes[id], live[id]) }
 	var total, waste int64
 	for id := range live {
 		total, waste = total+size(id), waste+size(id)-live[id]
 	}
-	leaving := packUse{}
+	leaving := history.PackUse{}
 	leave := func(id layered.PackID) {
 		leaving[id], budget = live[id], budget-live[id]
 		total, waste = total-(size(id)-live[id]), waste-(size(id)-live[id])
@@ -69,7 +74,7 @@ func choosePacks(live packUse, sizes map[layered.PackID]int64, packSize, budget 
 		}
 	}
 
-	small := slices.DeleteFunc(ids, func(id layered.PackID) bool { return leaving.has(id) || size(id) > packSize/8 })
+	small := slices.DeleteFunc(ids, func(id layered.PackID) bool { return leaving.Has(id) || size(id) > packSize/8 })
 	if len(small) > manySmallPacks {
 		slices.SortStableFunc(small, func(a, b layered.PackID) int { return cmp.Compare(live[a], live[b]) })
 		for _, id := range small[:len(small)/2] {

@@ -91,3 +91,6 @@ func (n *Node) InTurn() bool {
 	}
 	return !free
 }
+
+// InMaintenance reports whether some call holds the lock on the slow work.
+func (n *Node) InMaintenance() bool { return len(n.maintenance) > 0 }

@@ -3,12 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
-	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/engine/internal/term"
 )
 
@@ -18,6 +16,11 @@ import (
 func (n *Node) follow(ctx context.Context, thorough bool) (more bool, err error) {
 	began := n.env.now()
 	batch, unreadable := n.reader.Read(ctx, n.state.Load().log)
+	if len(batch.Groups) > 0 || batch.Fenced || unreadable != nil || thorough {
+		if err := n.checkIdentity(ctx); err != nil {
+			return false, err
+		}
+	}
 	if n.log.Fences() {
 		if err := n.replay(batch.Groups); err != nil {
 			return false, err
@@ -84,6 +87,8 @@ func (n *Node) crossSeal(ctx context.Context) (crossed bool, err error) {
 		return false, nil
 	case err != nil:
 		return false, err
+	case seal.Broken:
+		return n.crossBrokenSeal(ctx, t)
 	case s.last > seal.Last:
 		return true, n.goBack(ctx)
 	case seal.Checkpoint.Number > s.checkpoint.ID.Number:
@@ -100,6 +105,17 @@ func (n *Node) crossSeal(ctx context.Context) (crossed bool, err error) {
 		return true, nil
 	}
 	return true, n.enterTerm(t + 1)
+}
+
+// crossBrokenSeal has only one way on: a checkpoint from the recovery that wrote it.
+func (n *Node) crossBrokenSeal(ctx context.Context, t Term) (crossed bool, err error) {
+	if err := n.pickUpNewest(ctx); err != nil {
+		return false, err
+	}
+	if n.state.Load().log.Term == t {
+		return false, term.BrokenSeal(t)
+	}
+	return true, nil
 }
 
 // replaySealed takes the node from s towards last, which the log is known to reach.
@@ -145,17 +161,9 @@ func (n *Node) replay(groups []commitlog.Group) error {
 func (n *Node) replayLocked(groups []commitlog.Group) error {
 	d := n.newDraft(n.state.Load())
 	for _, g := range groups {
-		for _, encoded := range g.Records {
-			r, err := record.Decode(encoded)
-			if err == nil {
-				err = d.apply(&proposal{record: *r})
-			}
-			if err != nil {
-				return &coding.DamageError{Object: g.Before.Object(), Reason: fmt.Sprintf("record %d does not apply: %v", d.last+1, err)}
-			}
-			d.logBytes += int64(len(encoded))
+		if err := d.replay(g, len(g.Records)); err != nil {
+			return err
 		}
-		d.log = g.After
 	}
 	n.publishLocked(d.finish())
 	return nil

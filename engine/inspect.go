@@ -33,7 +33,7 @@ type ObjectUsage struct {
 
 // Inspect describes a store. It never writes, and works beside a live leader.
 func Inspect(ctx context.Context, location string) (Report, error) {
-	n, err := openToLook(ctx, location)
+	n, err := openToLook(ctx, location, nil)
 	if err != nil {
 		return Report{}, err
 	}

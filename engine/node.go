@@ -8,8 +8,10 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/layersql/layersql/engine/internal/commitlog"
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/lock"
 	"github.com/layersql/layersql/engine/internal/metered"
+	"github.com/layersql/layersql/engine/internal/reserve"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/layered"
@@ -26,7 +28,11 @@ type Node struct {
 
 	connection store.Store // as it was opened
 	store      store.Store // the same, metered
+	essential  store.Store // the same again, for the writes that may spend the reserve
 	meter      *metered.Meter
+	reserve    *reserve.Keeper
+	identity   identity
+	archive    *history.Archive
 	terms      *term.Registry
 	log        *commitlog.Log
 	cache      *layered.Cache
@@ -49,7 +55,6 @@ type Node struct {
 	locks       lock.Manager
 	generations generations
 	builds      builds
-	retention   retention
 	watcher     watcher
 	waiters     waiters
 	counts      counts
@@ -73,8 +78,10 @@ func newNode(connection store.Store, o Options, env environment) *Node {
 		maintenance: make(chan struct{}, 1), background: newBackground(),
 	}
 	n.life, n.end = context.WithCancel(context.Background())
-	n.store, n.meter = metered.Wrap(connection, func(err error) { _ = n.panicWith(err) })
-	n.log = commitlog.New(n.store)
+	n.store, n.meter = metered.Wrap(connection, func(err error) { _ = n.panicWith(err) }, n.checkIdentity)
+	n.reserve = reserve.NewKeeper(n.store)
+	n.essential = n.reserve.Spending(n.store)
+	n.log = commitlog.New(n.store, env.parallelism())
 	n.reader = n.log.NewReader()
 	n.cache = layered.NewCache(n.packSource(n.life), o.CacheSize)
 	n.generations.begin(emptyState(), &n.state)

@@ -2,10 +2,8 @@ package engine
 
 import (
 	"context"
-	"errors"
 
 	"github.com/layersql/layersql/engine/internal/store"
-	"github.com/layersql/layersql/engine/internal/term"
 )
 
 // Open starts a node on the store at a location: a directory, "s3://bucket/prefix",
@@ -47,7 +45,7 @@ func open(ctx context.Context, connection store.Store, o Options, env environmen
 		_ = n.shutDown(connection.Close) // The first error says more.
 		return nil, err
 	}
-	if !env.stepped {
+	if !env.stepped && !env.idle {
 		n.startBackground()
 	}
 	return n, nil
@@ -75,38 +73,14 @@ func (n *Node) start(ctx context.Context) error {
 	} else if err != nil || !n.salvaging {
 		return err
 	}
-	return n.checkpoint(ctx, noEvacuation)
+	return n.checkpointOnce(ctx, noEvacuation)
 }
 
-// identify reads the store's identity, or gives it one, and settles the node's mode.
-func (n *Node) identify(ctx context.Context) error {
-	id, err := term.ReadIdentity(ctx, n.store)
-	if errors.Is(err, term.ErrEmpty) && !n.options.ReadOnly {
-		id = term.Identity{Manual: n.options.Manual, First: 1}
-		if err = term.CreateIdentity(ctx, n.store, id); errors.Is(err, store.ErrExists) {
-			id, err = term.ReadIdentity(ctx, n.store)
-		}
-	}
-	switch {
-	case errors.Is(err, term.ErrEmpty):
-		return errorf(Invalid, "it is not a layersql store: %w", err)
-	case errors.Is(err, term.ErrForeign):
-		return errorf(Invalid, "%w: name a store, or a place that is empty", err)
-	case err != nil:
-		return err
-	case id.Manual && !n.options.Manual && !n.options.AnyMode:
-		return errorf(WrongMode, "the store is in manual mode: open it with --manual")
-	case !id.Manual && n.options.Manual && !n.options.AnyMode:
-		return errorf(WrongMode, "the store is in managed mode: open it without --manual")
-	}
-	n.options.Manual, n.terms = id.Manual, term.NewRegistry(n.store, id)
-	return n.enterTerm(id.First - 1)
-}
-
-// openToLook opens a follower that neither writes nor moves on.
-func openToLook(ctx context.Context, location string) (*Node, error) {
+// openToLook opens a follower that neither writes nor moves on. It tells progress
+// of the log that it reads.
+func openToLook(ctx context.Context, location string, progress Progress) (*Node, error) {
 	env := realEnvironment()
-	env.stepped = true
+	env.idle, env.progress = true, progress
 	return openAt(ctx, location, lookingOptions(), env)
 }
 

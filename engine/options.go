@@ -12,8 +12,12 @@ import (
 	"github.com/layersql/layersql/layered"
 )
 
-// maxMemoryCap keeps a transaction within what one group of the log can hold.
-const maxMemoryCap = 2 << 30
+const (
+	// maxMemoryCap keeps a transaction within what one group of the log can hold.
+	maxMemoryCap = 2 << 30
+	// parallelRequests is how many objects a node reads or deletes at a time.
+	parallelRequests = 32
+)
 
 // Options say how a node runs. Start from [DefaultOptions]. A size of zero means
 // its default.
@@ -34,8 +38,14 @@ type Options struct {
 
 	// CheckpointInterval is the time between checkpoints. Zero turns the timer off.
 	CheckpointInterval time.Duration
-	// Retain is how long a superseded checkpoint stays readable for followers.
-	Retain time.Duration
+	// Retain is how long the past stays readable. A leader records it in the store.
+	// At its default, unless RetainGiven, it stands for what was last recorded or,
+	// failing that, for 24 hours, or 5 minutes in manual mode.
+	Retain      time.Duration
+	RetainGiven bool
+	// RetainSize is the space that the past may take, but for its last five minutes.
+	// It is recorded likewise, and zero stands for what was last recorded, or 1 GiB.
+	RetainSize int64
 	// AutoStepUp is the length of the lease that the node keeps as a leader, and
 	// waits out as a follower before it steps up. Zero turns both off.
 	AutoStepUp time.Duration
@@ -55,7 +65,7 @@ type Options struct {
 func DefaultOptions() Options {
 	return Options{
 		CheckpointInterval: time.Minute,
-		Retain:             5 * time.Minute,
+		Retain:             defaultRetain,
 		CacheSize:          256 << 20,
 		IngestSize:         64 << 20,
 		MemoryCap:          1 << 30,
@@ -74,7 +84,8 @@ func (o Options) validated() (Options, error) {
 	}{
 		{o.Role > Follower, "the role must be leader or follower"},
 		{o.CheckpointInterval < 0, "the checkpoint interval cannot be negative"},
-		{o.Retain < 0, "the time to retain checkpoints cannot be negative"},
+		{o.Retain < 0, "the time to retain history cannot be negative"},
+		{o.RetainSize < 0, "the size of history cannot be negative"},
 		{o.AutoStepUp < 0, "the time to automatic step-up cannot be negative"},
 		{o.CacheSize < 0, "the cache size cannot be negative"},
 		{o.IngestSize < 0, "the ingest size cannot be negative"},
@@ -97,10 +108,24 @@ type environment struct {
 	sleep  func(context.Context, time.Duration) error
 	random func() uint64
 	layout layered.Layout
-	// stepped means that the node starts no goroutine: its owner runs the
-	// background work.
+	// stepped means that the node does one thing at a time, and nothing unasked: its
+	// owner runs the background work.
 	stepped bool
+	// idle means that there is no background work.
+	idle bool
+	// progress is told of the log that the node reads to catch up.
+	progress Progress
 }
+
+func (e environment) parallelism() int {
+	if e.stepped {
+		return 1
+	}
+	return parallelRequests
+}
+
+// clock returns the time as it is stored: to the microsecond, and by the wall clock.
+func (n *Node) clock() time.Time { return time.UnixMicro(n.env.now().UnixMicro()) }
 
 func realEnvironment() environment {
 	return environment{now: time.Now, sleep: sleep, random: func() uint64 {

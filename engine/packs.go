@@ -3,11 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"sync/atomic"
 
 	"github.com/layersql/layersql/engine/internal/coding"
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/layered"
@@ -17,32 +17,21 @@ const packFolder = "pack/"
 
 func packName(id layered.PackID) string { return term.Name(packFolder, Term(id.Term), id.Serial) }
 
-// packSizes lists the packs in the store.
-func (n *Node) packSizes(ctx context.Context) (map[layered.PackID]int64, error) {
+// listPacks returns the size of each pack in the store.
+func (n *Node) listPacks(ctx context.Context) (map[layered.PackID]int64, error) {
 	objects, err := n.store.List(ctx, packFolder)
+	return packSizes(objects), err
+}
+
+func packSizes(objects []store.Object) map[layered.PackID]int64 {
 	sizes := make(map[layered.PackID]int64, len(objects))
 	for _, o := range objects {
 		if t, serial, ok := term.ParseName(packFolder, o.Name); ok {
 			sizes[layered.PackID{Term: uint64(t), Serial: serial}] = o.Size
 		}
 	}
-	return sizes, err
+	return sizes
 }
-
-// packUse is how many bytes of each pack some roots reach.
-type packUse map[layered.PackID]int64
-
-func packsOf(roots iter.Seq[layered.Root]) packUse {
-	use := packUse{}
-	for root := range roots {
-		for id, bytes := range root.Packs() {
-			use[id] += bytes
-		}
-	}
-	return use
-}
-
-func (u packUse) has(id layered.PackID) bool { return u[id] > 0 }
 
 // missingPack is damage, or the sign of a reader that has fallen too far behind.
 type missingPack struct{ id layered.PackID }
@@ -57,7 +46,7 @@ func (n *Node) explainMissing(ctx context.Context, id layered.PackID) error {
 		return err
 	}
 	s := n.state.Load()
-	if packsOf(newest.Roots()).has(id) || newest.ID == s.checkpoint.ID && packsOf(slices.Values(s.roots())).has(id) {
+	if history.PacksOf(newest.Roots()).Has(id) || newest.ID == s.checkpoint.ID && history.PacksOf(slices.Values(s.roots())).Has(id) {
 		return coding.Missing(packName(id))
 	}
 	return errorf(SnapshotTooOld, "the leader has collected %s, which this snapshot reads: run the transaction again "+
@@ -97,6 +86,17 @@ func (s packSink) NewPack() layered.PackID {
 
 func (s packSink) WritePack(id layered.PackID, data []byte) error {
 	return createOwn(s.ctx, s.store, packName(id), data)
+}
+
+// roomySink makes room for a pack that the disk refuses.
+type roomySink struct {
+	layered.Sink
+	node  *Node
+	reign *reign
+}
+
+func (s roomySink) WritePack(id layered.PackID, data []byte) error {
+	return s.node.withRoom(s.reign, func() error { return s.Sink.WritePack(id, data) })
 }
 
 // createOwn writes an object whose name no other writer uses, and this one for no

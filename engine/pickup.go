@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
@@ -34,6 +35,9 @@ func (n *Node) load(ctx context.Context) (err error) {
 }
 
 func (n *Node) loadOnce(ctx context.Context) error {
+	if err := n.checkIdentity(ctx); err != nil {
+		return err
+	}
 	m, latest, err := n.newestCheckpoint(ctx)
 	if err != nil {
 		return err
@@ -44,12 +48,40 @@ func (n *Node) loadOnce(ctx context.Context) error {
 	if n.Manual() {
 		return n.enterTerm(latest)
 	}
-	for more := true; more; {
-		if more, err = n.follow(ctx, true); err != nil {
-			return err
-		}
+	if err := n.catchUp(ctx, latest); err != nil {
+		return err
 	}
 	_, err = n.reader.CheckEnd(ctx, n.state.Load().log)
+	return err
+}
+
+// progressInterval is the time between the log lines of a node that is catching up.
+const progressInterval = 2 * time.Second
+
+// catchUp replays the log up to where it ends now, in the latest term. The goal is
+// fixed, since the leader may write faster than this node reads.
+func (n *Node) catchUp(ctx context.Context, latest Term) error {
+	began := n.env.now()
+	more, err := n.follow(ctx, true)
+	if !more || err != nil {
+		return err
+	}
+	from := n.state.Load()
+	goal, err := n.log.Backlog(ctx, commitlog.Start(latest, from.last+1))
+	for reportAt := began.Add(progressInterval); more && err == nil; {
+		more, err = n.follow(ctx, true)
+		s := n.state.Load()
+		if err == nil && goal.Newest != 0 && s.log.Term >= latest && s.last >= goal.Newest {
+			n.watcher.caughtUp.Store(max(began.UnixNano(), n.watcher.caughtUp.Load()))
+			break
+		}
+		if read := s.logged.Since(from.logged).Bytes; n.env.progress != nil {
+			n.env.progress(read, max(goal.Bytes, read))
+		}
+		if more && due(&reportAt, n.env.now(), progressInterval) {
+			n.logger.Info().Uint64("timestamp", uint64(s.last)).Uint64("goal", uint64(max(goal.Newest, s.last))).Msg("catching up with the log")
+		}
+	}
 	return err
 }
 
@@ -65,7 +97,6 @@ func (n *Node) pickUp(m *manifest.Manifest) error {
 	if err != nil {
 		return err
 	}
-	next.logBytes = 0
 	if n.publishLocked(next); n.Manual() {
 		n.locks.RevokeAll()
 	}
@@ -76,7 +107,7 @@ func (n *Node) pickUp(m *manifest.Manifest) error {
 // enterTerm moves a node that has all of the earlier terms to the start of t.
 func (n *Node) enterTerm(t Term) error {
 	return n.update(func(s *state) error {
-		s.log = commitlog.Start(t, s.last+1)
+		s.log, s.unsettled = commitlog.Start(t, s.last+1), nil
 		return nil
 	})
 }

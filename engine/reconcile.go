@@ -58,7 +58,11 @@ func (s *state) rebased(m *manifest.Manifest) *state {
 		}
 	}
 	next.prepared = s.prepared.Retire(m.Timestamp)
-	next.loggedPacks = slices.DeleteFunc(slices.Clone(s.loggedPacks), func(p loggedPack) bool { return p.at <= m.Timestamp })
+	next.loggedPacks = slices.DeleteFunc(slices.Clone(s.loggedPacks), func(p manifest.LoggedPack) bool { return p.At <= m.Timestamp })
+	next.changes = slices.DeleteFunc(slices.Clone(s.changes), func(c manifest.SchemaChange) bool { return c.Timestamp <= m.Timestamp })
+	if m.Logged == (commitlog.Volume{}) { // Format version 1 does not count it.
+		next.logged = m.Logged
+	}
 	if next.stableSet {
 		next.stable = max(next.stable, m.Timestamp)
 	}
@@ -78,7 +82,8 @@ func pendingDrops(l epoch.Ledger) map[TableID]bool {
 // successor returns a state that has checkpoint m and, so far, nothing in it.
 func (s *state) successor(m *manifest.Manifest) *state {
 	next := emptyState()
-	next.checkpoint, next.lineage = m, m.Lineage
+	next.checkpoint, next.lineage, next.discarded = m, m.Lineage, m.Discarded
+	next.time, next.logged, next.pins = m.Time, m.Logged, m.Pins
 	next.revision, next.preparedRevision, next.resets = s.revision+1, s.preparedRevision+1, s.resets
 	return next
 }

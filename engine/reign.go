@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"sync"
@@ -8,6 +9,8 @@ import (
 	"time"
 
 	"github.com/layersql/layersql/engine/internal/commitlog"
+	"github.com/layersql/layersql/engine/internal/history"
+	"github.com/layersql/layersql/engine/internal/term"
 )
 
 // reign is what a node keeps while it leads one term.
@@ -15,6 +18,13 @@ type reign struct {
 	term       Term
 	superseded func(context.Context) (bool, error)
 	alive      io.Closer // shows other nodes on a file system that this one lives; or nil
+
+	policy history.Policy
+
+	// contact is when the node last knew that nobody would take it for gone.
+	contact atomic.Pointer[time.Time]
+	// full means that the disk has refused a write, and no room could be made.
+	full atomic.Bool
 
 	// The last serial numbers given out.
 	tables, packs atomic.Uint64
@@ -24,13 +34,20 @@ type reign struct {
 	doubt  atomic.Pointer[doubt]
 
 	// These change under maintenance.
-	pending           *checkpoint
-	announced         uint64 // the checkpoint in the hint
-	owesCheckpoint    bool   // the first after an automatic step-up
-	checkpointedAt    time.Time
-	checkpointFailure atomic.Pointer[error] // the latest
-	collectAt         time.Time             // zero if nothing awaits collection
-	tidied            bool                  // earlier terms' hints and leases are gone
+	pending                  *checkpoint
+	announced                uint64 // the checkpoint in the hint
+	owesCheckpoint           bool   // the first after an automatic step-up
+	checkpointedAt           time.Time
+	checkpointFailure        atomic.Pointer[error] // the latest
+	collectAt                time.Time             // zero if nothing awaits collection
+	tidied                   bool                  // earlier terms' hints and leases are gone
+	checkpoints, collections backoff
+	collected                Collected                           // since Collect last began
+	pinned                   map[term.Checkpoint]history.PackUse // by a pin's manifest
+	exhausted                struct {                            // when no room could last be made
+		last Timestamp
+		at   time.Time
+	}
 
 	lease struct {
 		sync.Mutex // held across the write, so that no renewal overtakes the release
@@ -41,10 +58,31 @@ type reign struct {
 
 const reasonFenced = "another node has claimed a newer term"
 
-func (r *reign) collectBy(t time.Time) {
-	if r.collectAt.IsZero() || t.Before(r.collectAt) {
-		r.collectAt = t
+func (r *reign) collectBy(t time.Time) { r.collectAt = earlier(r.collectAt, t) }
+
+// unleasedContact stands in for the lease of a leader that keeps none.
+const unleasedContact = 5 * time.Second
+
+// Leading returns nil on a leader that is fit to be sent writes, and otherwise why
+// it is not. Beyond [Node.Writable], its store has room, and it has reached that
+// store within the time after which a follower would take over.
+func (n *Node) Leading() error {
+	r := n.reign.Load()
+	switch err := n.Writable(); {
+	case err != nil:
+		return err
+	case r == nil:
+		return errFollower
+	case r.full.Load():
+		return errFull
+	case !n.inContact(r):
+		return errorf(Unavailable, "the node has lost touch with the store, and another may lead by now")
 	}
+	return nil
+}
+
+func (n *Node) inContact(r *reign) bool {
+	return n.env.now().Sub(*r.contact.Load()) < cmp.Or(n.options.AutoStepUp, unleasedContact)
 }
 
 func (r *reign) release() {
@@ -98,8 +136,13 @@ func (n *Node) beginReign(r *reign) {
 	defer n.turn.Unlock()
 	next := *n.state.Load()
 	next.log = commitlog.Start(r.term, next.last+1)
+	if next.time.IsZero() {
+		next.time = n.clock()
+	}
 	r.writer, r.checkpointedAt = n.log.NewWriter(next.log, r.superseded), n.env.now()
-	r.collectAt = r.checkpointedAt.Add(min(max(n.options.Retain, time.Second), recollectAfter))
+	r.collectAt = r.checkpointedAt.Add(min(max(r.policy.Grace, time.Second), recollectAfter))
+	now := n.env.now()
+	r.contact.Store(&now)
 	n.publishLocked(&next)
 	n.reader.Close()
 	n.locks.RevokeAll()
@@ -123,7 +166,7 @@ func (n *Node) endReignLocked(r *reign, why string) {
 	n.locks.RevokeAll()
 	r.writer.Close()
 	r.release()
-	n.watcher.caughtUp.Store(n.env.now().UnixNano())
+	n.watcher.caughtUp.Store(r.contact.Load().UnixNano())
 	n.background.watch.soon()
 	n.logger.Info().Uint64("term", uint64(r.term)).Str("reason", why).Msg("this node no longer leads")
 }

@@ -1,18 +1,50 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"slices"
-	"sync"
 	"time"
 
-	"github.com/layersql/layersql/engine/internal/coding"
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
-	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
-	"github.com/layersql/layersql/layered"
 )
+
+const (
+	defaultRetain     = 24 * time.Hour
+	defaultRetainSize = 1 << 30
+	// replayShare is the share of the ingest size that the log between two
+	// milestones may reach before a checkpoint ends it.
+	replayShare = 16
+)
+
+// recordedRetention returns the limits that the leader of a term recorded.
+func (n *Node) recordedRetention(ctx context.Context, t Term) (term.Retention, error) {
+	if t < n.terms.First() {
+		return term.Retention{}, nil
+	}
+	claim, err := n.terms.ClaimOf(ctx, t)
+	return claim.Retention, err
+}
+
+func (o Options) givenRetention() term.Retention {
+	given := term.Retention{Size: o.RetainSize}
+	if o.RetainGiven || o.Retain != defaultRetain {
+		given.Time, given.HasTime = o.Retain, true
+	}
+	return given
+}
+
+func (n *Node) policyFor(r term.Retention) history.Policy {
+	defaults := term.Retention{Time: defaultRetain, HasTime: true, Size: defaultRetainSize}
+	if n.Manual() {
+		defaults.Time = history.Grace
+	}
+	r = r.Over(defaults)
+	return history.Policy{
+		Time: r.Time, Size: r.Size, Grace: min(history.Grace, r.Time), Replay: cmp.Or(n.options.IngestSize/replayShare, 1),
+	}
+}
 
 // CheckpointInfo describes a checkpoint. Number is zero if there is none yet.
 type CheckpointInfo struct {
@@ -24,27 +56,10 @@ type CheckpointInfo struct {
 }
 
 func infoOf(m *manifest.Manifest) CheckpointInfo {
+	if m.ID.Number == 0 {
+		return CheckpointInfo{}
+	}
 	return CheckpointInfo{m.ID.Number, m.ID.Term, m.Timestamp, m.Epoch, m.Created}
-}
-
-// retained is what collection needs to know of a checkpoint.
-type retained struct {
-	CheckpointInfo
-	packs packUse
-	// logged is the packs that the log names between the previous checkpoint and this one.
-	logged []layered.PackID
-}
-
-func summarize(m *manifest.Manifest) *retained {
-	return &retained{infoOf(m), packsOf(m.Roots()), m.Carry.LoggedPacks}
-}
-
-func (r *retained) id() term.Checkpoint { return term.Checkpoint{Term: r.Term, Number: r.Number} }
-
-// retention saves reading the same manifests for each collection.
-type retention struct {
-	mu    sync.Mutex
-	known map[term.Checkpoint]*retained // replaced whole, never changed
 }
 
 // Checkpoints lists the checkpoints that the store still holds, oldest first.
@@ -56,69 +71,12 @@ func (n *Node) Checkpoints(ctx context.Context) ([]CheckpointInfo, error) {
 	if err != nil {
 		return nil, n.explain(ctx, err)
 	}
-	chain, err := n.wholeChain(ctx, newest)
+	timeline, err := n.archive.Timeline(ctx, newest)
 	var infos []CheckpointInfo
-	for _, r := range slices.Backward(chain) {
-		infos = append(infos, r.CheckpointInfo)
+	for _, c := range timeline.Checkpoints {
+		if c.ID.Number > 0 {
+			infos = append(infos, infoOf(&c.Manifest))
+		}
 	}
 	return infos, n.explain(ctx, err)
-}
-
-func (n *Node) wholeChain(ctx context.Context, newest *manifest.Manifest) ([]*retained, error) {
-	manifests, err := n.store.List(ctx, manifest.Folder)
-	if err != nil {
-		return nil, err
-	}
-	return n.chain(ctx, newest, manifests, func(*retained) bool { return true })
-}
-
-// chain returns a checkpoint and those of its predecessors that are among the
-// manifests, newest first. It goes past each only if goOn says so. Manifests that
-// a seal has made void are not on the way.
-func (n *Node) chain(ctx context.Context, newest *manifest.Manifest, manifests []store.Object, goOn func(*retained) bool) ([]*retained, error) {
-	if newest.ID.Number == 0 {
-		return nil, nil
-	}
-	listed := map[string]bool{}
-	for _, o := range manifests {
-		listed[o.Name] = true
-	}
-	n.retention.mu.Lock()
-	known := n.retention.known
-	n.retention.mu.Unlock()
-
-	r := summarize(newest)
-	chain, seen := []*retained{r}, map[term.Checkpoint]*retained{r.id(): r}
-	for goOn(r) {
-		id := term.Checkpoint{Term: r.Term, Number: r.Number - 1}
-		if !listed[manifest.Name(id)] {
-			seal, err := n.sealOf(ctx, r.Term-1)
-			if err != nil {
-				return nil, err
-			}
-			if id = seal.Checkpoint; id.Number != r.Number-1 || !listed[manifest.Name(id)] {
-				break
-			}
-		}
-		if r = known[id]; r == nil {
-			m, err := n.manifestOf(ctx, id)
-			if coding.IsDamage(err) && n.collected(ctx, id) {
-				break
-			} else if err != nil {
-				return nil, err
-			}
-			r = summarize(m)
-		}
-		chain, seen[id] = append(chain, r), r
-	}
-	n.retention.mu.Lock()
-	n.retention.known = seen
-	n.retention.mu.Unlock()
-	return chain, nil
-}
-
-// collected reports whether a checkpoint's manifest is known to be gone.
-func (n *Node) collected(ctx context.Context, id term.Checkpoint) bool {
-	_, err := n.store.Get(ctx, manifest.Name(id))
-	return errors.Is(err, store.ErrNotFound)
 }

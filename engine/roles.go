@@ -54,6 +54,7 @@ func (n *Node) takeOver(ctx context.Context, latest Term) error {
 		return err
 	}
 	n.beginReign(r)
+	r.full.Store(isFull(n.holdReserve(r, 0))) // After any other failure, the first write tries again.
 	return nil
 }
 
@@ -73,8 +74,14 @@ func (n *Node) rehearse(ctx context.Context) error {
 func livenessLock(token uint64) string { return fmt.Sprintf("leader-%016x", token) }
 
 func (n *Node) claim(ctx context.Context, t Term) (r *reign, err error) {
-	bid := term.Claim{Token: n.env.random(), Lease: n.options.AutoStepUp, Discards: n.salvaging}
-	r = &reign{term: t, superseded: n.terms.Superseded(t)}
+	recorded, err := n.recordedRetention(ctx, t-1)
+	if err != nil {
+		return nil, err
+	}
+	bid := term.Claim{
+		Token: n.env.random(), Lease: n.options.AutoStepUp, Discards: n.salvaging, Retention: n.options.givenRetention().Over(recorded),
+	}
+	r = &reign{term: t, superseded: n.terms.Superseded(t), policy: n.policyFor(bid.Retention)}
 	if files, ok := n.store.(store.FileSystem); ok {
 		if r.alive, err = files.Lock(livenessLock(bid.Token)); err != nil {
 			return nil, err
@@ -93,6 +100,9 @@ func (n *Node) claim(ctx context.Context, t Term) (r *reign, err error) {
 
 // inherit seals the term before r's, and brings the node to its end.
 func (n *Node) inherit(ctx context.Context, r *reign) error {
+	if err := n.upgrade(ctx); err != nil {
+		return err
+	}
 	seal, err := n.sealOf(ctx, r.term-1)
 	switch {
 	case err != nil:
@@ -129,6 +139,7 @@ func (n *Node) replayBefore(ctx context.Context, t Term) error {
 func (n *Node) StepDown(ctx context.Context) error {
 	return n.maintain(ctx, func(ctx context.Context) error {
 		if r := n.reign.Load(); r != nil {
+			_ = n.resolveDoubt(r) // If the doubt stays, the next leader's seal settles it.
 			n.watcher.holdOff = n.env.now().Add(holdOffLeases * n.options.AutoStepUp)
 			n.endReign(r, "it has stepped down")
 			n.releaseLease(ctx, r)

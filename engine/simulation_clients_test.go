@@ -32,7 +32,9 @@ const (
 type deed struct {
 	verdict verdict
 	seen    bool // its receipt, by a reader on any node
-	serial  int  // from the receipts' counter
+	// absent means that its own node, asked after an unknown outcome, did not show it.
+	absent bool
+	serial int // from the receipts' counter
 
 	from, to, amount int
 	// A prepared one's outcome is chosen at the start, and anyone may deliver it.
@@ -46,7 +48,16 @@ type ledger struct {
 	epoch engine.Epoch // the highest that was acknowledged
 	swaps []porcupine.Operation
 	clock int64
+
+	checkpointed engine.Timestamp // the highest that was acknowledged
+	stamped      map[engine.Timestamp]int
+	// discarding is set once a recovery to the checkpoint may have finished. It may
+	// have taken any of the deeds before firstSafe.
+	discarding bool
+	firstSafe  int
 }
+
+func (l *ledger) noteDiscard() { l.firstSafe, l.epoch = len(l.deeds), 0 }
 
 func (l *ledger) count(v verdict) (n int) {
 	for _, d := range l.deeds {
@@ -61,6 +72,7 @@ func (s *simulation) openBooks() {
 	n := s.found(nil, "accounts", "receipts", "register")
 	s.commit(n, fill("accounts", accounts, openingBalance))
 	require.NoError(s.t, n.AdvanceEpoch(background, 1))
+	s.opening, s.stamped = n.Status().LastTimestamp, map[engine.Timestamp]int{}
 	require.NoError(s.t, n.Close())
 }
 
@@ -109,11 +121,23 @@ func (s *simulation) do(n *engine.Node, d *deed, statements ...statement) {
 		d.serial = int(table.AutoIncrement().Take(1))
 		return put("receipts", number, d.serial)(txn)
 	}))
-	end := commitAt(0)
+	end := func(txn *engine.Txn) error {
+		at, err := txn.Commit(background, 0)
+		if other, used := s.stamped[at]; used {
+			s.fail("deeds %d and %d were both acknowledged at timestamp %d", other, number, at)
+		} else if err == nil {
+			s.stamped[at] = number
+		}
+		return err
+	}
 	if d.prepared {
 		end = prepareAt(strconv.Itoa(number), 0)
 	}
 	d.verdict = s.outcome("deed "+strconv.Itoa(number), transact(n, statements, end))
+	if d.verdict == doubtful && !d.prepared {
+		c, err := contentsOf(n)
+		d.absent = err == nil && c.Tables["receipts"].Rows[number] == 0
+	}
 }
 
 func (s *simulation) transfer(n *engine.Node) {
@@ -140,6 +164,9 @@ func (s *simulation) deliver(n *engine.Node, p engine.Prepared) error {
 
 // stage creates a table that awaits publication, or drops one.
 func (s *simulation) stage(n *engine.Node) {
+	if s.mayDiscard {
+		return // A recovery would take the table, and might leave its receipt.
+	}
 	if tables := n.Catalog().Tables(database); len(tables) > 3 && s.chance(2) {
 		name := oneOf(s, tables[3:]...).Name().Table
 		s.do(n, &deed{drops: name}, drop(name))
@@ -153,7 +180,7 @@ func (s *simulation) publish(n *engine.Node) {
 	e := n.Status().StableEpoch + 1
 	if ops := n.SchemaOps(); len(ops) > 0 && s.chance(2) {
 		s.outcome("publish", errorOf(n.Publish(background, oneOf(s, ops...).Name, e)))
-	} else if s.outcome("advance", n.AdvanceEpoch(background, e)) == done {
+	} else if s.outcome("advance", n.AdvanceEpoch(background, e)) == done && !s.discarding {
 		s.epoch = max(s.epoch, e)
 	}
 }
@@ -255,13 +282,14 @@ func (s *simulation) audit() {
 	require.NoError(s.t, s.reconcile(last))
 	for number, d := range s.deeds {
 		_, found := last.Tables["receipts"].Rows[number]
-		if must, mustNot := d.seen || d.verdict == done && !d.rollsBack, d.verdict == refused || d.rollsBack; found && mustNot || !found && must {
+		must := number >= s.firstSafe && (d.seen || d.verdict == done && !d.rollsBack)
+		if mustNot := d.verdict == refused || d.rollsBack || d.absent; found && mustNot || !found && must {
 			s.t.Fatalf("deed %d is %+v, but whether it took effect is %v", number, *d, found)
 		}
 	}
 	require.GreaterOrEqual(s.t, n.Status().StableEpoch, s.epoch)
 	final := porcupine.Operation{Input: swap{from: last.Tables["register"].Rows[0], to: -1, certain: true}, Call: s.clock + 1, Return: s.clock + 2}
-	require.True(s.t, porcupine.CheckOperations(register, append(s.swaps, final)), "the register's history is not linearizable")
+	require.True(s.t, s.discarding || porcupine.CheckOperations(register, append(s.swaps, final)), "the register's history is not linearizable")
 
 	s.pass(s.options.Retain)
 	require.NoError(s.t, errorOf(n.Collect(background)))
@@ -276,4 +304,19 @@ func (s *simulation) audit() {
 	require.Equal(s.t, want, s.durable())
 	require.NoError(s.t, s.verify())
 	s.terms = int(n.Status().Term)
+	if s.disk.Form() == faultstore.Files {
+		s.emptyAFullDisk(n)
+	}
+}
+
+// emptyAFullDisk checks that whatever has happened, a full disk is not the end.
+func (s *simulation) emptyAFullDisk(n *engine.Node) {
+	s.disk.Limit(0)
+	n.Crash()
+	n = s.start(engine.Leader, nil)
+	for _, table := range n.Catalog().Tables(database) {
+		s.commit(n, drop(table.Name().Table))
+	}
+	require.NoError(s.t, errorOf(n.Collect(background)))
+	require.NoError(s.t, s.verify())
 }

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -23,7 +22,7 @@ var (
 	showTrace = flag.Bool("trace-simulation", false, "print each call and store operation of a simulation that fails")
 )
 
-// TestSimulation runs three managed nodes on a store that fails, under a scheduler
+// TestSimulation runs three nodes, in either mode, on a store that fails, under a scheduler
 // that can switch between their calls at any store operation. A seed fixes all of it.
 func TestSimulation(t *testing.T) {
 	t.Parallel()
@@ -55,6 +54,7 @@ const (
 type simulation struct {
 	*site
 	ledger
+	replication
 	random   *rand.Rand
 	machines [3]machine
 	actors   []*actor
@@ -66,8 +66,10 @@ type simulation struct {
 	terms      int
 	trace      []event
 	failure    error
-
-	fetchers sync.Mutex
+	// fullUntil is the tick at which a full disk has room again, or zero.
+	fullUntil int
+	// mayDiscard lets a recovery to the checkpoint finish. Otherwise each is cut short.
+	mayDiscard bool
 }
 
 type event struct {
@@ -81,7 +83,11 @@ type machine struct {
 	node *engine.Node // nil while it is down
 	// Until these ticks it is frozen, as by SIGSTOP, or cut off from the store.
 	frozen, cutOff int
-	dead           bool // its connection has ended
+	// delay is how many ticks its requests take.
+	delay int
+	// recovering is set while it starts with RecoverToCheckpoint.
+	recovering bool
+	dead       bool // its connection has ended
 	// blocker is an actor that waits for the store while it holds one of the node's mutexes.
 	blocker         *actor
 	keeper, watcher *actor
@@ -90,11 +96,11 @@ type machine struct {
 
 // An actor makes one call after another on its machine's node.
 type actor struct {
-	machine  int
-	call     func(*actor)
-	resume   chan struct{}
-	busy     bool
-	fetching bool
+	machine int
+	call    func(*actor)
+	resume  chan struct{}
+	busy    bool
+	wakeAt  int
 }
 
 func simulate(t *testing.T, seed uint64) *simulation {
@@ -110,15 +116,21 @@ func simulate(t *testing.T, seed uint64) *simulation {
 	}()
 	s.layout = layered.Layout{PageSize: oneOf(s, 64, 512), PackSize: oneOf(s, 1024, 8192)}
 	s.options.CacheSize = oneOf[int64](s, 1, 4000, 1<<20, 1<<20)
-	s.options.Retain, s.options.CheckpointInterval = oneOf(s, 0, time.Second, time.Minute), oneOf(s, 0, time.Second)
+	s.options.Retain, s.options.CheckpointInterval = oneOf(s, 0, time.Second, 8*time.Second, time.Hour), oneOf(s, 0, time.Second)
 	s.options.AutoStepUp = oneOf(s, 0, simulatedLease)
+	s.options.Manual, s.mayDiscard = seed%8 >= 6, s.chance(4)
 	s.openBooks()
+	serve, audit := s.serve, s.audit
+	if s.options.Manual {
+		serve, audit = s.replicate, s.auditReplicas
+	}
 
 	s.faultEvery = oneOf(s, 25, 100, 400)
 	for i := range s.machines {
 		m := &s.machines[i]
 		m.keeper, m.watcher = s.hire(i, s.keep), s.hire(i, s.watch)
-		m.clients = []*actor{s.hire(i, s.serve), s.hire(i, s.serve)}
+		m.clients = []*actor{s.hire(i, serve), s.hire(i, serve)}
+		m.delay = oneOf(s, 0, 0, 0, 2, 8)
 	}
 	for s.tick < simulatedTicks && s.failure == nil {
 		s.schedule(false)
@@ -132,7 +144,8 @@ func simulate(t *testing.T, seed uint64) *simulation {
 	}
 	s.running = nil
 	require.NoError(run, s.failure)
-	s.audit()
+	s.disk.Limit(-1)
+	audit()
 	return s
 }
 
@@ -157,7 +170,7 @@ func (s *simulation) hire(machine int, call func(*actor)) *actor {
 		for range a.resume {
 			a.busy = true
 			a.call(a)
-			a.busy, a.fetching = false, false
+			a.busy = false
 			s.yielded <- struct{}{}
 		}
 	}()
@@ -174,7 +187,10 @@ func (s *simulation) schedule(finishing bool) {
 		a = oneOf(s, leader.clients...)
 	}
 	m := &s.machines[a.machine]
-	if finishing && !a.busy || s.tick < m.frozen || m.blocker != nil && m.blocker != a || a == m.keeper && !a.busy && m.watcher.busy {
+	if finishing && !a.busy || s.tick < max(m.frozen, a.wakeAt) || m.blocker != nil && m.blocker != a {
+		return
+	}
+	if a == m.keeper && !a.busy && (m.watcher.busy || m.node != nil && m.node.InMaintenance()) {
 		return
 	}
 	s.running, m.blocker = a, nil
@@ -191,20 +207,30 @@ func (s *simulation) disturb() {
 		m.cutOff = s.tick + s.random.IntN(100)
 	case 3, 4, 5:
 		s.disk.Deliver()
+	case 6:
+		s.disk.Limit(oneOf[int64](s, 0, 2<<10, 40<<10))
+		s.fullUntil = s.tick + s.random.IntN(400)
+	}
+	if s.fullUntil != 0 && s.tick >= s.fullUntil {
+		s.disk.Limit(-1)
+		s.fullUntil = 0
 	}
 }
 
 // plan is where the running actor may yield, or meet a fault.
 func (s *simulation) plan(op faultstore.Op) faultstore.Fault {
 	a := s.running
-	if a == nil || s.fetchesAhead(a, op) {
+	if a == nil {
 		return faultstore.None
 	}
 	m := &s.machines[a.machine]
-	if reads := op.Call == faultstore.Read || op.Call == faultstore.List; !reads && s.chance(2) || s.chance(8) {
-		if m.node != nil && m.node.InTurn() || op.Call == faultstore.Put && strings.HasPrefix(op.Name, "lease/") {
+	reads := op.Call == faultstore.Read || op.Call == faultstore.List
+	if m.delay > 0 && strings.HasPrefix(op.Name, "log/") || !reads && s.chance(2) || s.chance(8) {
+		// A lease is written under a mutex, and the identity is read before any write.
+		if m.node != nil && m.node.InTurn() || op.Call == faultstore.Put && strings.HasPrefix(op.Name, "lease/") || op.Name == "layersql" {
 			m.blocker = a
 		}
+		a.wakeAt = s.tick + m.delay
 		if s.faultEvery > 0 && !reads && s.chance(100) {
 			m.frozen = s.tick + s.random.IntN(400)
 		}
@@ -221,22 +247,44 @@ func (s *simulation) plan(op faultstore.Op) faultstore.Fault {
 	if !fault.Suits(op.Call) || op.Call == faultstore.Read && s.tick >= m.cutOff && !s.chance(8) {
 		fault = faultstore.None
 	}
+	if m.recovering {
+		fault = s.interruptRecovery(op, fault)
+	}
 	m.dead = m.dead || fault == faultstore.PowerOff || fault == faultstore.Kill
 	s.note(op, string(fault))
 	return fault
 }
 
-// fetchesAhead reports whether op is one of the reads that a follower makes in
-// parallel, after it lists a part of the log. Their order is not ours to choose.
-func (s *simulation) fetchesAhead(a *actor, op faultstore.Op) bool {
-	s.fetchers.Lock()
-	defer s.fetchers.Unlock()
-	inLog := strings.HasPrefix(op.Name, "log/")
-	if a.fetching && inLog && op.Call == faultstore.Read {
-		return true
+// interruptRecovery cuts the power at some write of a recovery to the checkpoint.
+func (s *simulation) interruptRecovery(op faultstore.Op, fault faultstore.Fault) faultstore.Fault {
+	commits := op.Call == faultstore.Create && strings.HasPrefix(op.Name, "checkpoint/")
+	if commits && !s.mayDiscard || op.Call == faultstore.Create && s.chance(8) {
+		return faultstore.PowerOff
 	}
-	a.fetching = inLog && op.Call == faultstore.List && len(op.Name) > len("log/0000000001-")
-	return false
+	s.discarding = s.discarding || commits
+	return fault
+}
+
+func (s *simulation) startNode(m *machine) {
+	options := s.options
+	options.Role = oneOf(s, engine.Follower, engine.Follower, engine.Leader)
+	options.RecoverToCheckpoint = options.Role == engine.Leader && !options.Manual && s.chance(4)
+	m.dead, m.recovering = false, options.RecoverToCheckpoint
+	checkpointed := s.checkpointed
+	n, err := s.openWith(options, s.plan)
+	if m.recovering && s.discarding {
+		s.noteDiscard()
+	}
+	m.node, m.recovering = n, false
+	if s.outcome("start", err) == done && n.Status().CheckpointTimestamp < checkpointed {
+		s.fail("the checkpoint at %d was acknowledged, and a node has started at %d", checkpointed, n.Status().CheckpointTimestamp)
+	}
+}
+
+func (s *simulation) takeCheckpoint(n *engine.Node) {
+	if info, err := n.Checkpoint(background); s.outcome("checkpoint", err) == done {
+		s.checkpointed = max(s.checkpointed, info.Timestamp)
+	}
 }
 
 // keep starts, stops and maintains a node.
@@ -245,10 +293,7 @@ func (s *simulation) keep(a *actor) {
 	n := m.node
 	switch {
 	case n == nil:
-		var err error
-		m.dead = false
-		m.node, err = s.open(oneOf(s, engine.Follower, engine.Follower, engine.Leader), s.plan)
-		s.outcome("start", err)
+		s.startNode(m)
 	case m.dead || n.Err() != nil || s.chance(60):
 		n.Crash()
 		m.node = nil
@@ -261,7 +306,7 @@ func (s *simulation) keep(a *actor) {
 	case s.chance(60):
 		s.outcome("step down", n.StepDown(background))
 	case s.chance(8):
-		s.outcome("checkpoint", errorOf(n.Checkpoint(background)))
+		s.takeCheckpoint(n)
 	case s.chance(8):
 		s.outcome("collect", errorOf(n.Collect(background)))
 	case s.chance(20):
@@ -280,7 +325,7 @@ func (s *simulation) watch(a *actor) {
 // leader returns a running machine whose node believes it leads, or nil.
 func (s *simulation) leader() *machine {
 	for i, m := range s.machines {
-		if m.node != nil && m.node.Writable() == nil && s.tick >= m.frozen {
+		if m.node != nil && m.node.Role() == engine.Leader && m.node.Writable() == nil && s.tick >= m.frozen {
 			return &s.machines[i]
 		}
 	}

@@ -89,6 +89,10 @@ func (s *site) environment() engine.Environment {
 func (s *site) open(role engine.Role, plan faultstore.Plan) (*engine.Node, error) {
 	options := s.options
 	options.Role = role
+	return s.openWith(options, plan)
+}
+
+func (s *site) openWith(options engine.Options, plan faultstore.Plan) (*engine.Node, error) {
 	n, err := engine.OpenOn(background, s.disk.Connect(plan), options, s.environment())
 	if err == nil {
 		s.t.Cleanup(n.Crash)
@@ -138,6 +142,14 @@ func (s *site) rows(n *engine.Node, table string) map[int]int {
 	rows, err := readRows(txn, found)
 	require.NoError(s.t, err)
 	return rows
+}
+
+// names lists the objects that begin with a prefix.
+func (s *site) names(prefix string) (names []string) {
+	for _, o := range must(s.disk.Direct().List(background, prefix)) {
+		names = append(names, o.Name)
+	}
+	return names
 }
 
 func errorOf[T any](_ T, err error) error { return err }

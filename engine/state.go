@@ -2,10 +2,12 @@ package engine
 
 import (
 	"slices"
+	"time"
 
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/ordered"
+	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/epoch"
 	"github.com/layersql/layersql/layered"
 	"github.com/layersql/layersql/prepare"
@@ -20,7 +22,10 @@ type state struct {
 	ledger   epoch.Ledger // ledger.Stable() >= checkpoint.Epoch
 	prepared prepare.Set
 
+	pins []record.Pin
+
 	last      Timestamp
+	time      time.Time // of the last commit; zero if that was logged in format version 1
 	stable    Timestamp // manual mode only; >= checkpoint.Timestamp if stableSet, else 0
 	stableSet bool
 
@@ -29,9 +34,12 @@ type state struct {
 	// log is where the next record goes or comes from; log.Next == last+1. In
 	// manual mode only its term has a meaning.
 	log         commitlog.Position
-	loggedPacks []loggedPack // named by records above the checkpoint
-	logBytes    int64        // of those records
-	ingestBytes int64        // of all contents
+	logged      commitlog.Volume        // since the store began
+	loggedPacks []manifest.LoggedPack   // named by records above the checkpoint
+	changes     []manifest.SchemaChange // made by those records
+	discarded   manifest.Discarded
+	unsettled   *unsettled // nil unless a write's outcome is unknown
+	ingestBytes int64      // of all contents
 
 	revision         uint64 // rises with each state whose rows may differ
 	preparedRevision uint64 // likewise, for prepared
@@ -42,10 +50,8 @@ type state struct {
 	generation *generation
 }
 
-type loggedPack struct {
-	id layered.PackID
-	at Timestamp
-}
+// logBytes returns the size of the records above the checkpoint.
+func (s *state) logBytes() int64 { return s.logged.Since(s.checkpoint.Logged).Bytes }
 
 // incarnation is one life of a table, from a CREATE until a checkpoint covers its DROP.
 type incarnation struct {

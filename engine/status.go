@@ -20,7 +20,7 @@ type Status struct {
 	LastTimestamp, StableTimestamp, CheckpointTimestamp Timestamp
 	StableEpoch, CheckpointEpoch                        Epoch
 	Checkpoint                                          uint64
-	// Lag is how long ago a managed follower last had all that the store held.
+	// Lag is how old a managed follower's state may be.
 	Lag time.Duration
 
 	CacheBytes, CacheHits, CacheMisses int64
@@ -63,9 +63,10 @@ func (n *Node) Status() Status {
 		status.Snapshots += g.pins.Load()
 	}
 	if !n.Manual() {
-		status.StableTimestamp, status.LogBytes = s.last, s.logBytes
+		status.StableTimestamp, status.LogBytes = s.last, s.logBytes()
 		if status.Role == Follower {
-			status.Lag = max(n.env.now().Sub(time.Unix(0, n.watcher.caughtUp.Load())), 0)
+			// One that is behind has all that the store held when its last commit was made.
+			status.Lag = max(n.env.now().Sub(latest(time.Unix(0, n.watcher.caughtUp.Load()), s.time)), 0)
 		}
 	}
 	return status

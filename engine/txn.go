@@ -42,6 +42,9 @@ type Txn struct {
 	// cannot keep the leader from writing, so it serves such reads from the snapshot.
 	unlocked bool
 
+	// doubtful is why a catalog that it has been given may lack a change, or nil.
+	doubtful error
+
 	writes   writeset.Set
 	staging  staging
 	proposal proposal
@@ -209,7 +212,7 @@ func (t *Txn) Rollback() {
 		h.users.Add(-1)
 	}
 	t.pinned, t.read, t.handles, t.locked = emptied(t.pinned), emptied(t.read), emptied(t.handles), emptied(t.locked)
-	t.unlocked = false
+	t.unlocked, t.doubtful = false, nil
 	t.writes.Reset()
 	t.endStaging()
 }

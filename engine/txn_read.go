@@ -9,7 +9,18 @@ import (
 )
 
 // Catalog returns the newest catalog, with the transaction's own DDL.
-func (t *Txn) Catalog() *Catalog { return t.newest().catalog }
+func (t *Txn) Catalog() *Catalog { return t.catalogOf(t.newest()) }
+
+func (t *Txn) catalogOf(s *state) *Catalog {
+	if s.unsettled != nil && t.doubtful == nil {
+		t.doubtful = s.checkSettled(0)
+	}
+	return s.catalog
+}
+
+// Settled fails if the transaction has been given a catalog while [Node.Settled]
+// would have failed. What it found there, or did not, must not be passed on.
+func (t *Txn) Settled() error { return t.doubtful }
 
 // Snapshot takes the transaction's snapshot, if it has none, and returns its
 // catalog. A transaction with DDL of its own gets [Txn.Catalog].
@@ -17,7 +28,7 @@ func (t *Txn) Snapshot() *Catalog {
 	if t.takeSnapshot(); len(t.staging.changes) > 0 {
 		return t.Catalog()
 	}
-	return t.snapshot.catalog
+	return t.catalogOf(t.snapshot)
 }
 
 func (t *Txn) takeSnapshot() {
@@ -57,6 +68,9 @@ func (t *Txn) Read(table *Table, tree TreeID, asOf Mark) (Reader, error) {
 	}
 	had := t.HasSnapshot()
 	t.takeSnapshot()
+	if err := t.snapshot.checkSettled(table.id); err != nil {
+		return Reader{}, err
+	}
 	c := t.snapshot.live(table.id)
 	if c == nil || !c.table.SameDefinition(table) {
 		if had {
@@ -88,6 +102,9 @@ func (t *Txn) ReadLatest(table *Table, tree TreeID, asOf Mark) (Reader, error) {
 	if !slices.Contains(t.pinned, base.generation) {
 		base = t.node.pin()
 		t.pinned = append(t.pinned, base.generation)
+	}
+	if err := base.checkSettled(table.id); err != nil {
+		return Reader{}, err
 	}
 	c := t.staged(base).live(table.id)
 	if t.staging.defines(table.id) && c != nil {

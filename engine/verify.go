@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 
 	"github.com/layersql/layersql/engine/internal/commitlog"
+	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/layered"
 )
@@ -15,7 +17,7 @@ import (
 // at the first that is missing or has changed. It never writes, and works beside a
 // live leader.
 func Verify(ctx context.Context, location string, progress Progress) error {
-	n, err := openToLook(ctx, location)
+	n, err := openToLook(ctx, location, progress)
 	if err != nil {
 		return err
 	}
@@ -121,11 +123,11 @@ func (n *Node) auditLog(ctx context.Context, first Term) error {
 // auditPacks checks the trees of s, and every byte of each pack that they or a
 // retained checkpoint reach.
 func (n *Node) auditPacks(ctx context.Context, s *state, progress Progress) error {
-	chain, err := n.wholeChain(ctx, s.checkpoint)
-	if err != nil {
+	timeline, err := n.archive.Timeline(ctx, s.checkpoint)
+	if err = cmp.Or(err, timeline.Damage); err != nil {
 		return err
 	}
-	sizes, err := n.packSizes(ctx)
+	sizes, err := n.listPacks(ctx)
 	if err != nil {
 		return err
 	}
@@ -135,10 +137,11 @@ func (n *Node) auditPacks(ctx context.Context, s *state, progress Progress) erro
 			roots = append(roots, root)
 		}
 	}
-	live, work := packsOf(slices.Values(roots)), tally{report: progress}
-	all := maps.Clone(live)
-	for _, c := range chain {
-		maps.Copy(all, c.packs)
+	live, work := history.PacksOf(slices.Values(roots)), tally{report: progress}
+	all := map[layered.PackID]bool{}
+	timeline.AddPacks(all)
+	for id := range live {
+		all[id] = true
 	}
 	for id := range all {
 		work.total += live[id] + sizes[id]
@@ -150,7 +153,7 @@ func (n *Node) auditPacks(ctx context.Context, s *state, progress Progress) erro
 		// A superseded checkpoint may lack packs. It may be on its way out, or a
 		// delayed write may have brought back its manifest after it was collected.
 		var missing *missingPack
-		if err != nil && (live.has(id) || !errors.As(err, &missing)) {
+		if err != nil && (live.Has(id) || !errors.As(err, &missing)) {
 			return err
 		}
 		work.add(sizes[id])

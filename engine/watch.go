@@ -90,9 +90,17 @@ func (n *Node) watchAsLeader(r *reign) (time.Duration, error) {
 	if err := n.resolveDoubt(r); err != nil {
 		return retryPause, err
 	}
-	if due(&w.confirmAt, now, n.pace().confirm) {
-		if leads, err := n.stillLeads(n.life); !leads {
-			return 0, err
+	if due(&w.confirmAt, now, n.pace().confirm) || !n.inContact(r) {
+		if err := n.checkIdentity(n.life); err != nil {
+			return retryPause, err
+		}
+		if leads, err := n.stillLeads(n.life); err != nil {
+			return retryPause, err
+		} else if !leads {
+			return 0, nil
+		}
+		if n.options.AutoStepUp == 0 {
+			r.contact.Store(&now)
 		}
 	}
 	pause := w.confirmAt.Sub(now)
@@ -101,6 +109,7 @@ func (n *Node) watchAsLeader(r *reign) (time.Duration, error) {
 			if err := n.putLease(n.life, r, false); err != nil {
 				return min(renewal, retryPause), err
 			}
+			r.contact.Store(&now)
 		}
 		pause = min(pause, w.renewAt.Sub(now))
 	}

@@ -6,10 +6,13 @@ import (
 	"net/http"
 	"sync"
 
+	"github.com/rs/zerolog"
+
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/metrics"
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
+	"github.com/layersql/layersql/sqlfront/internal/system"
 )
 
 var errClosed = errors.New("the database is closed")
@@ -55,6 +58,10 @@ func Open(ctx context.Context, store string, o Options) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, node.Close())
 	}
+	// A manual leader starts from its checkpoint every time.
+	if o.RecoverToCheckpoint || node.Manual() && o.Role == engine.Leader {
+		logDangling(node, o.Logger)
+	}
 	background, stop := context.WithCancel(context.Background())
 	db := &DB{options: o, node: node, pipeline: front, stopBackground: stop, servers: map[*Server]struct{}{}}
 	if done, err := db.createDatabase(ctx, o.Database); err != nil {
@@ -63,6 +70,12 @@ func Open(ctx context.Context, store string, o Options) (*DB, error) {
 		db.background.Go(func() { db.awaitDatabase(background) })
 	}
 	return db, nil
+}
+
+func logDangling(node *engine.Node, logger zerolog.Logger) {
+	if dangling, err := system.Dangling(node.Catalog()); err != nil || len(dangling) > 0 {
+		logger.Warn().Err(err).Strs("dependents", dangling).Msg("the checkpoint holds objects without the tables that they name")
+	}
 }
 
 // Close stops the DB's servers, rolls back open transactions and releases the
@@ -97,5 +110,5 @@ func (db *DB) closeFront() (err error) {
 }
 
 // Handler serves /metrics for Prometheus, /healthz, and /leader, which answers
-// 200 only on a leader that takes writes. It asks for no credentials.
+// 200 only on a leader that takes writes and is in touch with its store. It asks for no credentials.
 func (db *DB) Handler() http.Handler { return metrics.Handler(db.node, db.pipeline) }

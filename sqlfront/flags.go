@@ -51,6 +51,23 @@ func (v *durationValue) Set(text string) error {
 	return nil
 }
 
+// retainValue also notes that it was given, which its default must not count as.
+type retainValue struct{ options *engine.Options }
+
+func (*retainValue) Type() string { return "duration" }
+
+func (v *retainValue) String() string {
+	if v.options == nil { // Package flag asks a zero value.
+		return ""
+	}
+	return v.options.Retain.String()
+}
+
+func (v *retainValue) Set(text string) error {
+	v.options.RetainGiven = true
+	return (*durationValue)(&v.options.Retain).Set(text)
+}
+
 type sizeValue int64
 
 func (*sizeValue) Type() string { return "size" }
@@ -72,4 +89,14 @@ func (v *sizeValue) Set(text string) error {
 	}
 	*v = sizeValue(n)
 	return nil
+}
+
+// retainSizeValue shows the size that stands in when none is given or recorded.
+type retainSizeValue struct{ *sizeValue }
+
+func (v *retainSizeValue) String() string {
+	if v.sizeValue == nil || *v.sizeValue == 0 {
+		return "1GiB"
+	}
+	return v.sizeValue.String()
 }

@@ -39,7 +39,8 @@ func (o *Options) Flags() *flag.FlagSet {
 	set.BoolVar(&o.RecoverToCheckpoint, "recover-to-checkpoint", o.RecoverToCheckpoint,
 		"discard for good all that the newest checkpoint does not hold")
 	set.Var((*durationValue)(&o.CheckpointInterval), "checkpoint-interval", "time between checkpoints; 0s turns the timer off")
-	set.Var((*durationValue)(&o.Retain), "retain", "how long a superseded checkpoint stays readable for followers")
+	set.Var(&retainValue{&o.Options}, "retain", "how long the past stays readable; the store remembers it; 5m in manual mode")
+	set.Var(&retainSizeValue{(*sizeValue)(&o.RetainSize)}, "retain-size", "space that the past may take; the store remembers it")
 	set.Var((*durationValue)(&o.AutoStepUp), "auto-step-up", "hold a lease this long, and take over when the leader's lapses; 0s is off")
 	set.Var((*sizeValue)(&o.CacheSize), "cache-size", "memory for stable pages")
 	set.Var((*sizeValue)(&o.IngestSize), "ingest-size", "size of ingest that starts a checkpoint")

@@ -53,6 +53,13 @@ func verify(ctx context.Context, store string) (err error) {
 	if err != nil {
 		return err
 	}
-	_, err = conn.Exec(ctx, "CALL layer_verify()")
-	return err
+	rows, err := conn.Query(ctx, "CALL layer_verify()")
+	if err != nil {
+		return err
+	}
+	if rows.Next() && string(rows.Values()[0]) != "ok" {
+		meter.Clear()
+		fmt.Printf("%s: %s\n", store, rows.Values()[0])
+	}
+	return rows.Close()
 }

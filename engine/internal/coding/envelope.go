@@ -7,9 +7,13 @@ import (
 	"hash/crc32"
 )
 
-// Version is the format version of every object that this package wraps, and of
-// the commit log.
-const Version = 1
+const (
+	// Version is the format that this release writes, in envelopes and in the commit log.
+	Version = 2
+	// FirstVersion is the oldest that it reads. What a follower may write stays in
+	// it, so that followers can be upgraded under a leader of the earlier release.
+	FirstVersion = 1
+)
 
 // Kind is the four letters that begin an object.
 type Kind string
@@ -42,7 +46,7 @@ func IsDamage(err error) bool {
 	return errors.As(err, &damage)
 }
 
-// CheckVersion refuses any format but the one that this release writes.
+// CheckVersion refuses a format that this release cannot read.
 func CheckVersion(name string, version uint16) error {
 	switch {
 	case version > Version:
@@ -61,7 +65,12 @@ func Checksum(seed uint32, data []byte) uint32 { return crc32.Update(seed, casta
 // Wrap encodes an object. The checksum covers its name too, so that an object
 // in the wrong place counts as damaged.
 func Wrap(name string, kind Kind, write func(*Writer)) []byte {
-	w := Writer{binary.LittleEndian.AppendUint16([]byte(kind), Version)}
+	return WrapAs(Version, name, kind, write)
+}
+
+// WrapAs is Wrap for a body in the given format version.
+func WrapAs(version uint16, name string, kind Kind, write func(*Writer)) []byte {
+	w := Writer{binary.LittleEndian.AppendUint16([]byte(kind), version)}
 	write(&w)
 	return binary.LittleEndian.AppendUint32(w.Data, Checksum(Checksum(0, []byte(name)), w.Data))
 }
@@ -75,10 +84,11 @@ func Unwrap(name string, kind Kind, data []byte, read func(*Reader)) error {
 	if Kind(data[:kindSize]) != kind {
 		return &DamageError{name, "it is another kind of object"}
 	}
-	if err := CheckVersion(name, binary.LittleEndian.Uint16(data[kindSize:])); err != nil {
+	r := NewReader(data[headerSize:end])
+	r.version = binary.LittleEndian.Uint16(data[kindSize:])
+	if err := CheckVersion(name, r.version); err != nil {
 		return err
 	}
-	r := NewReader(data[headerSize:end])
 	read(r)
 	if err := r.Finish(); err != nil {
 		return &DamageError{name, err.Error()}

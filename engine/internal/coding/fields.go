@@ -3,6 +3,7 @@ package coding
 import (
 	"encoding/binary"
 	"errors"
+	"time"
 )
 
 var errMalformed = errors.New("its fields are malformed")
@@ -15,6 +16,15 @@ func (w *Writer) Uint(v uint64) { w.Data = binary.AppendUvarint(w.Data, v) }
 
 // Int appends a signed number.
 func (w *Writer) Int(v int64) { w.Data = binary.AppendVarint(w.Data, v) }
+
+// Time appends microseconds since 1970, or 0 for the zero time.
+func (w *Writer) Time(v time.Time) {
+	if v.IsZero() {
+		w.Int(0)
+	} else {
+		w.Int(v.UnixMicro())
+	}
+}
 
 // Bool appends a flag.
 func (w *Writer) Bool(v bool) {
@@ -47,12 +57,16 @@ func WriteList[T any](w *Writer, items []T, write func(*Writer, T)) {
 
 // Reader takes fields from a buffer. After its first failure every field is zero.
 type Reader struct {
-	data []byte
-	err  error
+	data    []byte
+	err     error
+	version uint16
 }
 
 // NewReader reads from data.
-func NewReader(data []byte) *Reader { return &Reader{data: data} }
+func NewReader(data []byte) *Reader { return &Reader{data: data, version: Version} }
+
+// Version returns the format version of the envelope that the fields are in.
+func (r *Reader) Version() uint16 { return r.version }
 
 // Fail records that a field's value makes no sense.
 func (r *Reader) Fail(err error) {
@@ -94,6 +108,14 @@ func (r *Reader) UintUpTo(limit uint64) uint64 {
 func (r *Reader) Int() int64 {
 	v := r.Uint()
 	return int64(v>>1) ^ -int64(v&1)
+}
+
+// Time reads what Writer.Time wrote.
+func (r *Reader) Time() time.Time {
+	if microseconds := r.Int(); microseconds != 0 {
+		return time.UnixMicro(microseconds)
+	}
+	return time.Time{}
 }
 
 // Bool reads a flag.

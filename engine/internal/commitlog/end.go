@@ -4,6 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/store"
@@ -15,7 +19,7 @@ import (
 // never finished is no error, and torn names its object. But if anything was
 // written after it, it was finished, and is damaged.
 func (r *Reader) CheckEnd(ctx context.Context, p Position) (torn string, err error) {
-	objects, err := r.log.store.List(ctx, term.Prefix(Folder, p.Term))
+	objects, err := r.log.listFrom(ctx, p, 2)
 	if err != nil {
 		return "", err
 	}
@@ -24,8 +28,7 @@ func (r *Reader) CheckEnd(ctx context.Context, p Position) (torn string, err err
 		return "", err
 	}
 	for _, o := range objects {
-		_, first, ok := term.ParseName(Folder, o.Name)
-		t.later = t.later || ok && prepare.Timestamp(first) > p.Next
+		t.later = t.later || First(o) > p.Next
 	}
 	if !t.written && !t.later {
 		return "", nil
@@ -93,11 +96,68 @@ func (l *Log) Finish(ctx context.Context, p Position) (last prepare.Timestamp, t
 		if torn, err = r.CheckEnd(ctx, p); err != nil || !l.Fences() {
 			return p.Next - 1, torn, err
 		}
-		fence, _ := encodeFrame(nil, p, nil)
-		if err := l.store.Create(ctx, p.Object(), fence); !errors.Is(err, store.ErrExists) {
+		if err := l.fence(ctx, p); !errors.Is(err, store.ErrExists) {
 			return p.Next - 1, "", err
 		}
 	}
+}
+
+func (l *Log) fence(ctx context.Context, p Position) error {
+	fence, _ := encodeFrame(nil, p, time.Time{}, nil)
+	return l.store.Create(ctx, p.Object(), fence)
+}
+
+// FinishDamaged sees to it that the writer of a superseded term can acknowledge
+// nothing more, though Finish cannot read past p.
+func (l *Log) FinishDamaged(ctx context.Context, p Position) error {
+	for fenced := ""; l.Fences(); {
+		objects, err := l.listFrom(ctx, p, 0)
+		if err != nil {
+			return err
+		}
+		for _, o := range objects {
+			if l.holdsRecords(o) {
+				p = Start(p.Term, First(o))
+			}
+		}
+		if p.Object() == fenced {
+			break
+		}
+		taken, err := l.fenceAfter(ctx, p)
+		if !taken || err != nil {
+			return err
+		}
+		fenced = p.Object() // unless the writer was first to one of the places
+	}
+	return nil
+}
+
+// fenceAfter puts a fence after the group at p. If that cannot say how many records
+// it has, it puts one wherever the next could begin.
+func (l *Log) fenceAfter(ctx context.Context, p Position) (taken bool, err error) {
+	data, err := l.store.Get(ctx, p.Object())
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return false, err
+	}
+	fewest, most := prepare.Timestamp(1), prepare.Timestamp(MaxRecords)
+	if h, ok := decodeHeader(p.Term, 0, data); ok && h.first == p.Next {
+		fewest, most = prepare.Timestamp(h.count), prepare.Timestamp(h.count)
+	}
+	var found atomic.Bool
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(l.fetchers)
+	for count := fewest; count <= most; count++ {
+		group.Go(func() error {
+			err := l.fence(ctx, Start(p.Term, p.Next+count))
+			if errors.Is(err, store.ErrExists) {
+				found.Store(true)
+				return nil
+			}
+			return err
+		})
+	}
+	err = group.Wait()
+	return found.Load(), err
 }
 
 // VerifyFence checks that a sealed term's log, if it has fences, has one at its end.
@@ -105,7 +165,7 @@ func (l *Log) VerifyFence(ctx context.Context, end Position) error {
 	if !l.Fences() {
 		return nil
 	}
-	b, err := l.readObjects(ctx, end)
+	b, err := l.NewReader().readObjects(ctx, end)
 	if err == nil && (!b.Fenced || len(b.Groups) > 0) {
 		return coding.Missing(end.Object())
 	}

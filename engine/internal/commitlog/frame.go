@@ -2,14 +2,15 @@ package commitlog
 
 import (
 	"encoding/binary"
+	"time"
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/prepare"
 )
 
-// A frame is a header and a body of length-prefixed records. The header is, in
-// little-endian order:
+// A frame is a header and a body: the group's time, which format version 1 lacks,
+// and its length-prefixed records. The header is, in little-endian order:
 //
 //	magic(4) version(2) zero(2) first(8) count(4) length(4) body CRC(4) header CRC(4)
 //
@@ -35,8 +36,10 @@ func (h header) size() int64 { return headerSize + int64(h.length) }
 type Group struct {
 	// Before is where the group begins, so Before.Next is its first timestamp.
 	Before, After Position
-	Records       [][]byte
-	Size          int64
+	// Time is when its records were committed, or zero in format version 1.
+	Time    time.Time
+	Records [][]byte
+	Size    int64
 }
 
 func headerChecksum(t term.Term, offset int64, data []byte) uint32 {
@@ -45,13 +48,18 @@ func headerChecksum(t term.Term, offset int64, data []byte) uint32 {
 }
 
 // encodeFrame builds the frame for position p in buffer's memory.
-func encodeFrame(buffer []byte, p Position, records [][]byte) ([]byte, header) {
-	w := coding.Writer{Data: append(buffer[:0], make([]byte, headerSize)...)}
+// One with no records is a fence. Followers write those too, so they keep the first format.
+func encodeFrame(buffer []byte, p Position, at time.Time, records [][]byte) ([]byte, header) {
+	w, version := coding.Writer{Data: append(buffer[:0], make([]byte, headerSize)...)}, uint16(coding.FirstVersion)
+	if len(records) > 0 {
+		version = coding.Version
+		w.Time(at)
+	}
 	for _, r := range records {
 		w.Bytes(r)
 	}
 	frame, body := w.Data, w.Data[headerSize:]
-	h := header{coding.Version, p.Next, uint32(len(records)), uint32(len(body)), coding.Checksum(0, body)}
+	h := header{version, p.Next, uint32(len(records)), uint32(len(body)), coding.Checksum(0, body)}
 	copy(frame, magic)
 	binary.LittleEndian.PutUint16(frame[4:], h.version)
 	binary.LittleEndian.PutUint64(frame[8:], uint64(h.first))
@@ -79,8 +87,8 @@ func decodeHeader(t term.Term, offset int64, data []byte) (header, bool) {
 
 // decodeGroup is false if the body is not the one that the header was written with.
 func (l *Log) decodeGroup(p Position, h header, body []byte) (Group, bool, error) {
-	if h.version != coding.Version {
-		return Group{}, false, coding.CheckVersion(p.Object(), h.version)
+	if err := coding.CheckVersion(p.Object(), h.version); err != nil {
+		return Group{}, false, err
 	}
 	if len(body) != int(h.length) || coding.Checksum(0, body) != h.checksum {
 		return Group{}, false, nil
@@ -90,6 +98,9 @@ func (l *Log) decodeGroup(p Position, h header, body []byte) (Group, bool, error
 	}
 	g := Group{Before: p, After: l.after(p, h), Records: make([][]byte, h.count), Size: h.size()}
 	r := coding.NewReader(body)
+	if h.version > coding.FirstVersion {
+		g.Time = r.Time()
+	}
 	for i := range g.Records {
 		g.Records[i] = r.Bytes()
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -14,7 +15,10 @@ import (
 	"github.com/layersql/layersql/engine/internal/store"
 )
 
-var origin = Start(1, 1)
+var (
+	origin = Start(1, 1)
+	noon   = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+)
 
 func unrivalled(context.Context) (bool, error) { return false, nil }
 
@@ -27,12 +31,12 @@ func inBothForms(t *testing.T, test func(*testing.T, *faultstore.Disk)) {
 // write appends a group for each record.
 func write(t testing.TB, w *Writer, records ...string) {
 	for _, r := range records {
-		require.NoError(t, w.Append(t.Context(), [][]byte{[]byte(r)}))
+		require.NoError(t, w.Append(t.Context(), noon, [][]byte{[]byte(r)}))
 	}
 }
 
 func readAll(ctx context.Context, d *faultstore.Disk) (records []string, torn string, _ error) {
-	r := New(d.Connect(nil)).NewReader()
+	r := New(d.Connect(nil), 4).NewReader()
 	defer r.Close()
 	for p := origin; ; {
 		b, err := r.Read(ctx, p)
@@ -53,10 +57,10 @@ func readAll(ctx context.Context, d *faultstore.Disk) (records []string, torn st
 
 func TestReadsWhatWasWritten(t *testing.T) {
 	inBothForms(t, func(t *testing.T, d *faultstore.Disk) {
-		w := New(d.Connect(nil)).NewWriter(origin, unrivalled)
-		require.NoError(t, w.Append(t.Context(), [][]byte{[]byte("one"), []byte("group")}))
+		w := New(d.Connect(nil), 4).NewWriter(origin, unrivalled)
+		require.NoError(t, w.Append(t.Context(), noon, [][]byte{[]byte("one"), []byte("group")}))
 		want := []string{"one", "group", string(bytes.Repeat([]byte(magic), batchBytes/len(magic)))}
-		for i := range 2 * batchObjects {
+		for i := range 2 * listedAtOnce {
 			want = append(want, fmt.Sprint(i))
 		}
 		for run := range slices.Chunk(want[2:], 100) {
@@ -83,10 +87,10 @@ func TestRetryEndsTheDoubt(t *testing.T) {
 			if !fault.Suits(call) {
 				return
 			}
-			w := New(d.Connect(func(faultstore.Op) faultstore.Fault { return next })).NewWriter(origin, unrivalled)
+			w := New(d.Connect(func(faultstore.Op) faultstore.Fault { return next }), 4).NewWriter(origin, unrivalled)
 			write(t, w, "a")
 			next = fault
-			require.ErrorIs(t, w.Append(t.Context(), [][]byte{[]byte("b")}), ErrUnknown, fault)
+			require.ErrorIs(t, w.Append(t.Context(), noon, [][]byte{[]byte("b")}), ErrUnknown, fault)
 			next = faultstore.NoSpace
 			require.Error(t, w.Retry(t.Context()))
 			next = faultstore.None
@@ -105,7 +109,7 @@ func TestAReaderDropsWhatTheWritersSyncLost(t *testing.T) {
 	writer := d.Connect(nil)
 	file, err := writer.(store.FileSystem).CreateFile(ctx, origin.Object())
 	require.NoError(t, err)
-	frame, _ := encodeFrame(nil, origin, [][]byte{[]byte("lost")})
+	frame, _ := encodeFrame(nil, origin, noon, [][]byte{[]byte("lost")})
 	require.NoError(t, file.WriteAt(frame, 0))
 
 	b, err := New(d.Connect(func(op faultstore.Op) faultstore.Fault {
@@ -113,14 +117,14 @@ func TestAReaderDropsWhatTheWritersSyncLost(t *testing.T) {
 			writer.(interface{ Crash() }).Crash()
 		}
 		return faultstore.None
-	})).NewReader().Read(ctx, origin)
+	}), 4).NewReader().Read(ctx, origin)
 	require.NoError(t, err)
 	require.Empty(t, b.Groups)
 }
 
 func TestFinishStopsTheWriter(t *testing.T) {
 	inBothForms(t, func(t *testing.T, d *faultstore.Disk) {
-		claimed, log := false, New(d.Connect(nil))
+		claimed, log := false, New(d.Connect(nil), 4)
 		w := log.NewWriter(origin, func(context.Context) (bool, error) { return claimed, nil })
 		write(t, w, "a", "b")
 		claimed = true
@@ -129,24 +133,25 @@ func TestFinishStopsTheWriter(t *testing.T) {
 			require.NoError(t, err)
 			require.EqualValues(t, 2, last)
 		}
-		require.ErrorIs(t, w.Append(t.Context(), [][]byte{[]byte("c")}), ErrFenced)
+		require.ErrorIs(t, w.Append(t.Context(), noon, [][]byte{[]byte("c")}), ErrFenced)
 
 		objects, err := d.Direct().List(t.Context(), Folder)
 		require.NoError(t, err)
-		for _, o := range objects {
-			require.Equal(t, o.Name != Start(1, 3).Object(), log.Trimmable(o, 2, 100), "only a fence stays: %s", o.Name)
-		}
+		trimmed, err := log.Before(t.Context(), Start(2, 101))
+		require.NoError(t, err)
+		isFence := func(o store.Object) bool { return o.Name == Start(1, 3).Object() }
+		require.Equal(t, slices.DeleteFunc(objects, isFence), trimmed, "only a fence stays")
 	})
 }
 
 func TestOnlyTheLastGroupOfAFileMayBeTorn(t *testing.T) {
 	inBothForms(t, func(t *testing.T, d *faultstore.Disk) {
-		ctx, log := t.Context(), New(d.Connect(nil))
+		ctx, log := t.Context(), New(d.Connect(nil), 4)
 		w := log.NewWriter(origin, unrivalled)
 		write(t, w, "a", "b")
 		w.Roll()
 		write(t, w, "c", "d")
-		const frameSize = headerSize + 2
+		const frameSize = headerSize + 8 + 2
 		objects, err := d.Direct().List(ctx, Folder)
 		require.NoError(t, err)
 		before := 0
@@ -190,7 +195,7 @@ func FuzzOverwrite(f *testing.F) {
 			d = faultstore.NewDisk(faultstore.Files)
 		}
 		want := []string{"first", "second", "third"}
-		write(t, New(d.Connect(nil)).NewWriter(origin, unrivalled), want...)
+		write(t, New(d.Connect(nil), 4).NewWriter(origin, unrivalled), want...)
 		data, err := d.Direct().Get(ctx, origin.Object())
 		require.NoError(t, err)
 		copy(data[int(offset)%len(data):], junk)
@@ -206,7 +211,7 @@ func FuzzOverwrite(f *testing.F) {
 
 // The body has a right checksum here, so that the fuzzer reaches the records.
 func FuzzGroup(f *testing.F) {
-	f.Add([]byte("\x01a\x02bc"), uint32(2))
+	f.Add([]byte("\x02\x01a\x02bc"), uint32(2))
 	f.Fuzz(func(t *testing.T, body []byte, count uint32) {
 		log, h := &Log{}, header{coding.Version, origin.Next, count, uint32(len(body)), coding.Checksum(0, body)}
 		g, ok, err := log.decodeGroup(origin, h, body)
@@ -214,7 +219,7 @@ func FuzzGroup(f *testing.F) {
 			require.True(t, coding.IsDamage(err), "got %v", err)
 			return
 		}
-		frame, _ := encodeFrame(nil, origin, g.Records)
+		frame, _ := encodeFrame(nil, origin, g.Time, g.Records)
 		again, err := log.decodeObject(origin, frame)
 		require.NoError(t, err)
 		require.Equal(t, g.Records, again.Records)

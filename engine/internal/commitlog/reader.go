@@ -28,9 +28,10 @@ func (b *Batch) add(g Group) Position {
 
 // Reader reads the log from any position. It is for one goroutine at a time.
 type Reader struct {
-	log  *Log
-	name string     // of file
-	file store.File // the segment that was read last, or nil
+	log    *Log
+	name   string     // of file
+	file   store.File // the segment that was read last, or nil
+	behind bool       // in a log of objects
 }
 
 // NewReader returns a reader, which must be closed.
@@ -40,7 +41,7 @@ func (l *Log) NewReader() *Reader { return &Reader{log: l} }
 // before its cause.
 func (r *Reader) Read(ctx context.Context, p Position) (Batch, error) {
 	if r.log.Fences() {
-		return r.log.readObjects(ctx, p)
+		return r.readObjects(ctx, p)
 	}
 	b, err := r.readSegment(ctx, p)
 	if len(b.Groups) > 0 || err != nil || p == p.rolled() {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/layersql/layersql/engine/internal/store"
 )
@@ -17,6 +18,9 @@ var (
 	// later. Nothing else may be appended until Retry succeeds.
 	ErrUnknown = errors.New("the write may or may not have happened")
 )
+
+// MaxRecords is the most that one group may hold.
+const MaxRecords = 1024
 
 const (
 	// A segment grows by zeros ahead of its groups, since syncing a write inside
@@ -67,8 +71,8 @@ func (w *Writer) Close() {
 
 // Append makes the records durable as one group. An error that is neither
 // ErrFenced nor ErrUnknown means that they are not in the log and never will be.
-func (w *Writer) Append(ctx context.Context, records [][]byte) error {
-	w.frame, w.header = encodeFrame(w.frame, w.at, records)
+func (w *Writer) Append(ctx context.Context, at time.Time, records [][]byte) error {
+	w.frame, w.header = encodeFrame(w.frame, w.at, at, records)
 	return w.Retry(ctx)
 }
 
@@ -98,10 +102,17 @@ func (w *Writer) createObject(ctx context.Context) error {
 	switch stored, err := w.log.store.Get(ctx, name); {
 	case err != nil && !errors.Is(err, store.ErrNotFound):
 		return unknown(err)
-	case !bytes.Equal(stored, w.frame):
+	case bytes.Equal(stored, w.frame):
+		return nil
+	}
+	// Only a claim ends a term. Without one, the store's answers disagree.
+	switch superseded, err := w.superseded(ctx); {
+	case err != nil:
+		return unknown(err)
+	case superseded:
 		return ErrFenced
 	}
-	return nil
+	return unknown(fmt.Errorf("the store says that %s exists, but does not give back what was written there", name))
 }
 
 func (w *Writer) writeInPlace(ctx context.Context) error {
@@ -137,7 +148,9 @@ func (w *Writer) reserve(ctx context.Context, end int64) error {
 		// The kernel caches a large write as one unit, which it must then walk at
 		// every small write and sync inside it. So the zeros go in small pieces.
 		for size := w.allocated + min(max(w.allocated, minGrowth), maxGrowth); w.allocated < size; w.allocated += minGrowth {
-			if err := w.file.WriteAt(zeros[:minGrowth], w.allocated); err != nil {
+			if err := w.file.WriteAt(zeros[:minGrowth], w.allocated); errors.Is(err, store.ErrFull) && w.allocated >= end {
+				return nil
+			} else if err != nil {
 				return err
 			}
 		}

@@ -88,10 +88,14 @@ func (c *conn) ReadAt(ctx context.Context, name string, p []byte, offset int64) 
 }
 
 func (c *conn) List(ctx context.Context, prefix string) ([]store.Object, error) {
-	if err := c.mayRead(List, prefix); err != nil {
+	return c.ListRange(ctx, store.Range{Prefix: prefix})
+}
+
+func (c *conn) ListRange(ctx context.Context, r store.Range) ([]store.Object, error) {
+	if err := c.mayRead(List, r.Prefix); err != nil {
 		return nil, err
 	}
-	return c.inner.List(ctx, prefix)
+	return c.inner.ListRange(ctx, r)
 }
 
 func (c *conn) mayRead(call Call, name string) error {

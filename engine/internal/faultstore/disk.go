@@ -51,6 +51,10 @@ func (d *Disk) Connect(plan Plan) store.Store {
 	return c
 }
 
+// Limit leaves only so many bytes free, as another program could. A negative room
+// lifts the limit.
+func (d *Disk) Limit(room int64) { d.memory.Limit(room) }
+
 // Deliver lets every late write take effect, even if its connection has ended.
 func (d *Disk) Deliver() {
 	d.mu.Lock()

@@ -93,7 +93,7 @@ func (f Fault) errorFor(op Op) error {
 	case op.Call == Sync:
 		return fmt.Errorf("%w: %w", store.ErrSync, err)
 	case f == NoSpace:
-		return fmt.Errorf("%w: %w", store.ErrNotWritten, err)
+		return fmt.Errorf("%w: %w: %w", store.ErrFull, store.ErrNotWritten, err)
 	default:
 		return err
 	}

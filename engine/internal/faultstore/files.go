@@ -11,6 +11,12 @@ type fileSystem struct{ *conn }
 
 func (s fileSystem) Lock(name string) (io.Closer, error) { return s.inner.Lock(name) }
 
+func (s fileSystem) Peek(ctx context.Context, name string) ([]byte, error) {
+	return s.inner.Peek(ctx, name)
+}
+func (s fileSystem) Reserve(bytes int64) error { return s.inner.Reserve(bytes) }
+func (s fileSystem) Reserved() int64           { return s.inner.Reserved() }
+
 func (s fileSystem) OpenFile(ctx context.Context, name string) (store.File, error) {
 	if err := s.mayRead(Read, name); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/epoch"
@@ -12,8 +13,12 @@ import (
 	"github.com/layersql/layersql/prepare"
 )
 
-// Folder holds the manifests.
-const Folder = "checkpoint/"
+const (
+	// Folder holds the manifests of checkpoints.
+	Folder = "checkpoint/"
+	// PinFolder holds those of pins.
+	PinFolder = "pin/"
+)
 
 // Manifest describes one checkpoint. The zero value describes an empty store.
 // It does not change once it is written.
@@ -32,6 +37,58 @@ type Manifest struct {
 	Tables     []Table
 	Prepared   []prepare.Branch
 	Carry      CarryOver
+
+	// Time is that of the last commit. Format version 1 has none, and Created stands in.
+	Time time.Time
+	// Logged is all the log that the store has had, up to Timestamp.
+	Logged commitlog.Volume
+	Pins   []record.Pin
+	Span   Span
+	// Discarded is what recoveries to a checkpoint have taken out of history.
+	Discarded Discarded
+}
+
+// Span describes the log from the last milestone up to a checkpoint. A milestone is
+// a checkpoint that stays for as long as its time is retained. The others can go
+// early, because the next one's span takes in theirs.
+type Span struct {
+	// Open means that this checkpoint is not a milestone.
+	Open bool
+	// Start and Began are the last milestone's Logged and Created.
+	Start commitlog.Volume
+	Began time.Time
+
+	Packs   []LoggedPack
+	Changes []SchemaChange
+}
+
+// LoggedPack is a pack that a record names, and that a replay of it needs.
+type LoggedPack struct {
+	ID layered.PackID
+	At prepare.Timestamp
+}
+
+// SchemaChange is one line of the list by which a user finds a moment.
+type SchemaChange struct {
+	Timestamp prepare.Timestamp
+	Time      time.Time
+	// Operation is a verb, and Kind what it was done to: "table", "database" or an entry's kind.
+	Operation, Kind string
+	Database, Name  string
+}
+
+// Discarded describes recoveries to a checkpoint.
+type Discarded struct {
+	// Since is the time of the first commit that the latest one discarded.
+	Since time.Time
+	// Tables are all that any has left behind.
+	Tables []DiscardedTable
+}
+
+// DiscardedTable is an incarnation that a recovery left behind.
+type DiscardedTable struct {
+	ID   epoch.TableID
+	Name epoch.Name
 }
 
 // Table is an incarnation, with a root for each of its trees.
@@ -49,13 +106,13 @@ type CarryOver struct {
 	Ops []epoch.Op
 	// Tables are the incarnations that the epoch leaves out.
 	Tables []Table
-	// LoggedPacks are named by log records since the previous checkpoint, and
-	// are needed for as long as that one is retained.
-	LoggedPacks []layered.PackID
 }
 
 // Name returns the name of a checkpoint's manifest.
 func Name(id term.Checkpoint) string { return term.Name(Folder, id.Term, id.Number) }
+
+// PinName returns the name of a pin's manifest.
+func PinName(id term.Checkpoint) string { return term.Name(PinFolder, id.Term, id.Number) }
 
 // ParseName undoes Name.
 func ParseName(name string) (term.Checkpoint, bool) {

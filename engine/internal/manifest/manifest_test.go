@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/layersql/layersql/engine/internal/coding"
+	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/engine/internal/term"
@@ -32,10 +33,17 @@ func sample() *manifest.Manifest {
 		Tables:   table(1),
 		Prepared: []prepare.Branch{{ID: prepare.ID{XID: prepare.XID{Global: "g"}, PreparedAt: 80}, Payload: record.Branch{}.Encode()}},
 		Carry: manifest.CarryOver{
-			Ops:         []epoch.Op{{Position: 7, Name: name, Table: 1, Drop: true, Published: true, Epoch: 9}},
-			Tables:      table(2),
-			LoggedPacks: []layered.PackID{{Term: 3, Serial: 4}},
+			Ops:    []epoch.Op{{Position: 7, Name: name, Table: 1, Drop: true, Published: true, Epoch: 9}},
+			Tables: table(2),
 		},
+		Time: time.UnixMicro(7), Logged: commitlog.Volume{Bytes: 900, Groups: 9},
+		Pins: []record.Pin{{Name: "p", Timestamp: 70, Created: time.UnixMicro(6), Manifest: term.Checkpoint{Term: 3, Number: 5}}},
+		Span: manifest.Span{
+			Open: true, Start: commitlog.Volume{Bytes: 100, Groups: 1}, Began: time.UnixMicro(2),
+			Packs:   []manifest.LoggedPack{{ID: layered.PackID{Term: 3, Serial: 4}, At: 85}},
+			Changes: []manifest.SchemaChange{{Timestamp: 85, Time: time.UnixMicro(4), Operation: "drop", Kind: "table", Database: "d", Name: "u"}},
+		},
+		Discarded: manifest.Discarded{Since: time.UnixMicro(1), Tables: []manifest.DiscardedTable{{ID: 9, Name: name}}},
 	}
 }
 

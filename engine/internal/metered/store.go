@@ -1,6 +1,6 @@
 // Package metered stands between a node and its store. It counts requests,
-// reports a failed sync wherever it happens, and can be told to let no more
-// writes through.
+// reports a failed sync wherever it happens, asks before each write, and can be
+// told to let no more writes through.
 package metered
 
 import (
@@ -21,12 +21,14 @@ type Meter struct {
 
 	halted     atomic.Bool
 	syncFailed func(error)
+	mayWrite   func(context.Context) error
 }
 
 // Wrap returns a store that is a FileSystem if s is one. It calls syncFailed
-// before it returns such an error.
-func Wrap(s store.Store, syncFailed func(error)) (store.Store, *Meter) {
-	m := &Meter{syncFailed: syncFailed}
+// before it returns such an error. It calls mayWrite, which may read the store,
+// before each change to it.
+func Wrap(s store.Store, syncFailed func(error), mayWrite func(context.Context) error) (store.Store, *Meter) {
+	m := &Meter{syncFailed: syncFailed, mayWrite: mayWrite}
 	if fs, ok := s.(store.FileSystem); ok {
 		return files{objects{s, m}, fs}, m
 	}
@@ -49,9 +51,19 @@ func (m *Meter) read(n int, err error) (int, error) {
 	return n, m.check(err)
 }
 
-func (m *Meter) write(size int, do func() error) error {
+func (m *Meter) permit(ctx context.Context) error {
 	if m.halted.Load() {
 		return errHalted
+	}
+	if err := m.mayWrite(ctx); err != nil {
+		return fmt.Errorf("%w (%w)", err, store.ErrNotWritten)
+	}
+	return nil
+}
+
+func (m *Meter) write(ctx context.Context, size int, do func() error) error {
+	if err := m.permit(ctx); err != nil {
+		return err
 	}
 	m.Puts.Add(1)
 	m.BytesWritten.Add(int64(size))
@@ -64,11 +76,11 @@ type objects struct {
 }
 
 func (s objects) Create(ctx context.Context, name string, data []byte) error {
-	return s.meter.write(len(data), func() error { return s.inner.Create(ctx, name, data) })
+	return s.meter.write(ctx, len(data), func() error { return s.inner.Create(ctx, name, data) })
 }
 
 func (s objects) Put(ctx context.Context, name string, data []byte) error {
-	return s.meter.write(len(data), func() error { return s.inner.Put(ctx, name, data) })
+	return s.meter.write(ctx, len(data), func() error { return s.inner.Put(ctx, name, data) })
 }
 
 func (s objects) Get(ctx context.Context, name string) ([]byte, error) {
@@ -82,14 +94,18 @@ func (s objects) ReadAt(ctx context.Context, name string, p []byte, offset int64
 }
 
 func (s objects) List(ctx context.Context, prefix string) ([]store.Object, error) {
+	return s.ListRange(ctx, store.Range{Prefix: prefix})
+}
+
+func (s objects) ListRange(ctx context.Context, r store.Range) ([]store.Object, error) {
 	s.meter.Lists.Add(1)
-	listed, err := s.inner.List(ctx, prefix)
+	listed, err := s.inner.ListRange(ctx, r)
 	return listed, s.meter.check(err)
 }
 
 func (s objects) Delete(ctx context.Context, name string) error {
-	if s.meter.halted.Load() {
-		return errHalted
+	if err := s.meter.permit(ctx); err != nil {
+		return err
 	}
 	s.meter.Deletes.Add(1)
 	return s.meter.check(s.inner.Delete(ctx, name))
@@ -103,8 +119,8 @@ type files struct {
 }
 
 func (s files) CreateFile(ctx context.Context, name string) (store.File, error) {
-	if s.meter.halted.Load() {
-		return nil, errHalted
+	if err := s.meter.permit(ctx); err != nil {
+		return nil, err
 	}
 	return s.opened(s.fs.CreateFile(ctx, name))
 }
@@ -122,6 +138,17 @@ func (s files) opened(f store.File, err error) (store.File, error) {
 
 func (s files) Lock(name string) (io.Closer, error) { return s.fs.Lock(name) }
 
+func (s files) Peek(ctx context.Context, name string) ([]byte, error) { return s.fs.Peek(ctx, name) }
+
+func (s files) Reserve(bytes int64) error {
+	if err := s.meter.permit(context.Background()); err != nil {
+		return err
+	}
+	return s.fs.Reserve(bytes)
+}
+
+func (s files) Reserved() int64 { return s.fs.Reserved() }
+
 type file struct {
 	store.File
 	meter *Meter
@@ -132,7 +159,7 @@ func (f file) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func (f file) WriteAt(p []byte, offset int64) error {
-	return f.meter.write(len(p), func() error { return f.File.WriteAt(p, offset) })
+	return f.meter.write(context.Background(), len(p), func() error { return f.File.WriteAt(p, offset) })
 }
 
 func (f file) Sync() error {

@@ -34,6 +34,9 @@ type Change struct {
 	ResetsCounter bool
 }
 
+// grows is false for an AlterTable, whose new pages are written before its record.
+func (c Change) grows() bool { return c.Kind == CreateDatabase || c.Kind == CreateTable }
+
 // Entry is a piece of the catalog that is not a table.
 type Entry struct {
 	Database, Kind, Name string

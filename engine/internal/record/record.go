@@ -3,6 +3,7 @@ package record
 import (
 	"bytes"
 	"errors"
+	"slices"
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/epoch"
@@ -20,6 +21,8 @@ const (
 	RollbackPrepared                 // XID
 	Publish                          // Name, Epoch
 	Advance                          // Epoch
+	AddPin                           // Pin
+	RemovePin                        // Pin.Name
 )
 
 // Record is one atomic change to a node's state.
@@ -31,6 +34,7 @@ type Record struct {
 	Payload []byte // an encoded Branch
 	Name    epoch.Name
 	Epoch   epoch.Epoch
+	Pin     Pin
 }
 
 // Append encodes the record.
@@ -51,6 +55,10 @@ func (c *Record) Append(data []byte) []byte {
 		w.Uint(uint64(c.Epoch))
 	case Advance:
 		w.Uint(uint64(c.Epoch))
+	case AddPin:
+		WritePin(w, c.Pin)
+	case RemovePin:
+		w.Text(c.Pin.Name)
 	}
 	return w.Data
 }
@@ -58,7 +66,7 @@ func (c *Record) Append(data []byte) []byte {
 // Decode reads what Append wrote.
 func Decode(data []byte) (*Record, error) {
 	r := coding.NewReader(data)
-	c := &Record{Kind: Kind(r.UintUpTo(uint64(Advance)))}
+	c := &Record{Kind: Kind(r.UintUpTo(uint64(RemovePin)))}
 	switch c.Kind {
 	case Commit:
 		c.Changes = coding.ReadList(r, readChange)
@@ -71,10 +79,21 @@ func Decode(data []byte) (*Record, error) {
 		c.Name, c.Epoch = ReadName(r), epoch.Epoch(r.Uint())
 	case Advance:
 		c.Epoch = epoch.Epoch(r.Uint())
+	case AddPin:
+		c.Pin = ReadPin(r)
+	case RemovePin:
+		c.Pin.Name = r.Text()
 	default:
 		r.Fail(errors.New("a record has no kind"))
 	}
 	return c, r.Finish()
+}
+
+// Grows reports whether the record may add data. One that does not is taken on a
+// full disk: it deletes or drops, or settles what was taken before.
+func (c *Record) Grows() bool {
+	puts := func(t TreeWrites) bool { return slices.ContainsFunc(t.Writes, func(w Write) bool { return !w.Delete }) }
+	return c.Kind == Prepare || c.Kind == AddPin || slices.ContainsFunc(c.Writes, puts) || slices.ContainsFunc(c.Changes, Change.grows)
 }
 
 // WriteXID encodes an xid.

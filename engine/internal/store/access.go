@@ -68,7 +68,15 @@ func notWritten(err error) error {
 	if errors.Is(err, ErrNotWritten) {
 		return err
 	}
-	return fmt.Errorf("%w (%w)", err, ErrNotWritten)
+	return fmt.Errorf("%w (%w)", markFull(err), ErrNotWritten)
+}
+
+// markFull marks the operating system's errors for a full disk or a quota.
+func markFull(err error) error {
+	if err != nil && lacksSpace(err) && !errors.Is(err, ErrFull) {
+		return fmt.Errorf("%w: %w", ErrFull, err)
+	}
+	return err
 }
 
 // objectError puts an object's name before one of the package's errors. It

@@ -54,6 +54,7 @@ func TestConformance(t *testing.T) {
 		"put replaces atomically":    putReplaces,
 		"ranged reads":               rangedReads,
 		"list":                       listing,
+		"a part of a list":           rangedListing,
 		"a long list":                longListing,
 		"delete":                     deletion,
 		"slices are not kept":        slicesAreNotKept,
@@ -65,6 +66,28 @@ func TestConformance(t *testing.T) {
 		for name, run := range cases {
 			t.Run(kind+"/"+name, func(t *testing.T) { run(t, location(t)) })
 		}
+	}
+}
+
+func rangedListing(t *testing.T, location string) {
+	s := connect(t, location)
+	for _, name := range []string{"a/1-1", "a/1-2", "a/1-3", "a/2-1", "b/1-1"} {
+		require.NoError(t, s.Create(t.Context(), name, nil))
+	}
+	for r, want := range map[Range][]string{
+		{Prefix: "a/1-", From: "a/1-2"}:            {"a/1-2", "a/1-3"},
+		{Prefix: "a/", To: "a/1-3"}:                {"a/1-1", "a/1-2"},
+		{Prefix: "a/", From: "a/1-25", Limit: 2}:   {"a/1-3", "a/2-1"},
+		{Prefix: "a/", From: "a/1-2", To: "a/1-2"}: nil,
+		{Limit: 1}: {"a/1-1"},
+	} {
+		objects, err := s.ListRange(t.Context(), r)
+		require.NoError(t, err)
+		var got []string
+		for _, o := range objects {
+			got = append(got, o.Name)
+		}
+		assert.Equal(t, want, got, "%+v", r)
 	}
 }
 

@@ -108,7 +108,7 @@ func (d *directory) Create(ctx context.Context, name string, data []byte) error 
 	if linkErr != nil && !errors.Is(linkErr, fs.ErrExist) {
 		// A network file system can report failure for a link that it made.
 		if _, err := os.Lstat(d.path(name)); missing(err) {
-			return notWritten(linkErr)
+			return notWritten(explainLink(linkErr))
 		}
 		return linkErr
 	}
@@ -121,6 +121,14 @@ func (d *directory) Create(ctx context.Context, name string, data []byte) error 
 	return nil
 }
 
+// explainLink says what to do about a file system that makes no hard links.
+func explainLink(err error) error {
+	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EPERM) {
+		return fmt.Errorf("%w: a store's directory must be on a file system that has hard links", err)
+	}
+	return err
+}
+
 func (d *directory) Put(ctx context.Context, name string, data []byte) error {
 	temporary, err := d.stage(ctx, name, data)
 	if err != nil {
@@ -128,12 +136,23 @@ func (d *directory) Put(ctx context.Context, name string, data []byte) error {
 	}
 	if err := os.Rename(temporary, d.path(name)); err != nil {
 		discard(temporary)
-		return err
+		return markFull(err)
 	}
 	return nil
 }
 
 func (d *directory) Get(ctx context.Context, name string) ([]byte, error) {
+	data, err := d.Peek(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.syncName(name); err != nil {
+		return nil, err
+	}
+	return data, nil
+}
+
+func (d *directory) Peek(ctx context.Context, name string) ([]byte, error) {
 	if err := d.mayRead(ctx, name); err != nil {
 		return nil, err
 	}
@@ -152,9 +171,6 @@ func (d *directory) Get(ctx context.Context, name string) ([]byte, error) {
 	data := make([]byte, info.Size())
 	n, err := readAt(f, data, 0)
 	if err != nil {
-		return nil, err
-	}
-	if err := d.syncName(name); err != nil {
 		return nil, err
 	}
 	return data[:n], nil
@@ -178,19 +194,22 @@ func (d *directory) ReadAt(ctx context.Context, name string, p []byte, offset in
 }
 
 func (d *directory) List(ctx context.Context, prefix string) ([]Object, error) {
+	return d.ListRange(ctx, Range{Prefix: prefix})
+}
+
+func (d *directory) ListRange(ctx context.Context, r Range) ([]Object, error) {
 	if err := d.mayList(ctx); err != nil {
 		return nil, err
 	}
 	d.removeStaleTemporaries()
-	objects, err := d.listFolder(ctx, nil, "", prefix)
+	objects, err := d.listFolder(ctx, nil, "", r)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(objects, byName)
-	return objects, nil
+	return r.finish(objects), nil
 }
 
-func (d *directory) listFolder(ctx context.Context, objects []Object, folder, prefix string) ([]Object, error) {
+func (d *directory) listFolder(ctx context.Context, objects []Object, folder string, r Range) ([]Object, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -198,18 +217,26 @@ func (d *directory) listFolder(ctx context.Context, objects []Object, folder, pr
 	if err != nil {
 		return nil, err
 	}
+	// A folder sorts as its name with a slash, as the names in it do.
+	nameOf := func(entry fs.DirEntry) string {
+		if entry.IsDir() {
+			return folder + entry.Name() + "/"
+		}
+		return folder + entry.Name()
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(nameOf(a), nameOf(b)) })
 	for _, entry := range entries {
-		name := folder + entry.Name()
-		switch {
+		switch name := nameOf(entry); {
+		case r.filled(objects):
+			return objects, nil
 		case isHousekeeping(entry.Name()):
 		case entry.IsDir():
-			name += "/"
-			if strings.HasPrefix(name, prefix) || strings.HasPrefix(prefix, name) {
-				if objects, err = d.listFolder(ctx, objects, name, prefix); err != nil {
+			if strings.HasPrefix(name, r.Prefix) || strings.HasPrefix(r.Prefix, name) {
+				if objects, err = d.listFolder(ctx, objects, name, r); err != nil {
 					return nil, err
 				}
 			}
-		case strings.HasPrefix(name, prefix):
+		case r.has(name):
 			info, err := entry.Info()
 			if missing(err) {
 				continue
@@ -227,8 +254,6 @@ func (d *directory) listFolder(ctx context.Context, objects []Object, folder, pr
 func isHousekeeping(base string) bool {
 	return strings.HasPrefix(base, ownPrefix) || base == "lost+found" || base == ".DS_Store"
 }
-
-func byName(a, b Object) int { return strings.Compare(a.Name, b.Name) }
 
 func (d *directory) Delete(ctx context.Context, name string) error {
 	if err := d.mayWrite(ctx, name); err != nil {

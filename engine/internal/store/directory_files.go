@@ -23,7 +23,7 @@ func (d *directory) CreateFile(ctx context.Context, name string) (File, error) {
 	}
 	f, err := openShared(d.path(name), os.O_RDWR|os.O_CREATE)
 	if err != nil {
-		return nil, err
+		return nil, markFull(err)
 	}
 	return d.adopt(name, f, true)
 }
@@ -138,5 +138,5 @@ func fileError(err error) error {
 	if errors.Is(err, fs.ErrClosed) {
 		return errClosed
 	}
-	return err
+	return markFull(err)
 }

@@ -30,3 +30,7 @@ func syncFolder(path string) error {
 	}
 	return nil
 }
+
+func lacksSpace(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
+}

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"golang.org/x/sys/windows"
 )
 
 // syncableFlags are the least with which a file can be read and synced.
@@ -33,4 +36,8 @@ func syncFolder(path string) error {
 		return fmt.Errorf("%w: %w", ErrSync, err)
 	}
 	return nil
+}
+
+func lacksSpace(err error) bool {
+	return errors.Is(err, windows.ERROR_DISK_FULL) || errors.Is(err, windows.ERROR_HANDLE_DISK_FULL)
 }

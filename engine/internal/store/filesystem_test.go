@@ -182,3 +182,12 @@ func TestOpenReadersAreBoundedAndExpire(t *testing.T) {
 	assert.LessOrEqual(t, open(), maxReaders)
 	assert.Eventually(t, func() bool { return open() == 0 }, time.Minute, 10*time.Millisecond)
 }
+
+func TestTheReserveIsSharedAndIsNoObject(t *testing.T) {
+	eachFileSystem(t, func(t *testing.T, a, b FileSystem) {
+		require.NoError(t, a.Reserve(1<<20))
+		require.NoError(t, b.Reserve(b.Reserved()/4))
+		assert.EqualValues(t, 256<<10, a.Reserved())
+		assert.Empty(t, names(t, a, ""))
+	})
+}

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -16,6 +14,9 @@ type Memory struct {
 	mu      sync.RWMutex // guards the objects' contents too
 	objects map[string]*memoryObject
 	locks   map[string]*memoryLock
+
+	reserved int64
+	capacity int64 // of the objects and the reserve together; zero is unlimited
 }
 
 // NewMemory returns an empty store.
@@ -56,6 +57,9 @@ func (c *MemoryConn) write(ctx context.Context, name string, data []byte, replac
 	if _, taken := c.memory.objects[name]; taken && !replace {
 		return &objectError{name, ErrExists}
 	}
+	if err := c.memory.checkRoomLocked(int64(len(data))); err != nil {
+		return err
+	}
 	c.memory.objects[name] = object
 	return nil
 }
@@ -82,6 +86,9 @@ func (c *MemoryConn) Get(ctx context.Context, name string) ([]byte, error) {
 	return bytes.Clone(object.data), nil
 }
 
+// Peek implements FileSystem.
+func (c *MemoryConn) Peek(ctx context.Context, name string) ([]byte, error) { return c.Get(ctx, name) }
+
 // ReadAt implements Store.
 func (c *MemoryConn) ReadAt(ctx context.Context, name string, p []byte, offset int64) (int, error) {
 	c.memory.mu.RLock()
@@ -95,6 +102,11 @@ func (c *MemoryConn) ReadAt(ctx context.Context, name string, p []byte, offset i
 
 // List implements Store.
 func (c *MemoryConn) List(ctx context.Context, prefix string) ([]Object, error) {
+	return c.ListRange(ctx, Range{Prefix: prefix})
+}
+
+// ListRange implements Store.
+func (c *MemoryConn) ListRange(ctx context.Context, r Range) ([]Object, error) {
 	c.memory.mu.RLock()
 	defer c.memory.mu.RUnlock()
 	if err := c.mayList(ctx); err != nil {
@@ -102,12 +114,11 @@ func (c *MemoryConn) List(ctx context.Context, prefix string) ([]Object, error) 
 	}
 	var objects []Object
 	for name, object := range c.memory.objects {
-		if strings.HasPrefix(name, prefix) {
+		if r.has(name) {
 			objects = append(objects, Object{Name: name, Size: int64(len(object.data)), Modified: object.modified})
 		}
 	}
-	slices.SortFunc(objects, byName)
-	return objects, nil
+	return r.finish(objects), nil
 }
 
 // Delete implements Store.

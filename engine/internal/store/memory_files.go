@@ -113,6 +113,9 @@ func (f *memoryFile) WriteAt(p []byte, offset int64) error {
 	case offset < 0:
 		return errNegativeOffset
 	case len(p) > 0:
+		if err := f.conn.memory.checkRoomLocked(offset + int64(len(p)-len(f.object.data))); err != nil {
+			return err
+		}
 		f.object.apply(memoryWrite{writer: f.conn, offset: int(offset), data: bytes.Clone(p)})
 		f.object.modified = time.Now()
 	}

@@ -7,9 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path"
-	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -22,8 +19,11 @@ type bucket struct {
 	client *s3.Client
 	name   string
 	prefix string // empty, or ends in a slash
-	policy retryPolicy
-	ahead  readAhead
+	// unordered is a directory bucket (S3 Express), which lists only whole folders.
+	unordered bool
+	keys      *aws.CredentialsCache
+	policy    retryPolicy
+	ahead     readAhead
 
 	life      context.Context // ends at Close, and requests in flight with it
 	end       context.CancelFunc
@@ -58,9 +58,8 @@ func (b *bucket) put(ctx context.Context, name string, data []byte, ifNoneMatch 
 	// The transport may go on reading the body of a request that has timed out.
 	data = bytes.Clone(data)
 	return b.write(ctx, "write", name, func(a *attempt) error {
-		a.allowFor(int64(len(data)))
 		_, err := b.client.PutObject(a.ctx, &s3.PutObjectInput{
-			Bucket: &b.name, Key: b.key(name), Body: bytes.NewReader(data), IfNoneMatch: ifNoneMatch,
+			Bucket: &b.name, Key: b.key(name), Body: &upload{bytes.NewReader(data), a}, IfNoneMatch: ifNoneMatch,
 		})
 		return err
 	})
@@ -85,10 +84,9 @@ func (b *bucket) get(ctx context.Context, name string, byteRange *string) ([]byt
 		if byteRange != nil && out.ContentRange == nil && size > 0 {
 			return errRangeIgnored
 		}
-		a.allowFor(size)
 		body.Reset()
 		body.Grow(int(min(max(size, 0), maxPresize)) + bytes.MinRead)
-		_, err = io.Copy(&body, out.Body)
+		_, err = io.Copy(&body, download{out.Body, a})
 		return err
 	})
 	// Only S3's own word counts as absence. A 404 from a proxy, or for a bucket
@@ -123,45 +121,6 @@ func (b *bucket) ReadAt(ctx context.Context, name string, p []byte, offset int64
 		}
 		return data, err
 	})
-}
-
-func (b *bucket) List(ctx context.Context, prefix string) ([]Object, error) {
-	if err := b.mayList(ctx); err != nil {
-		return nil, err
-	}
-	var objects []Object
-	input := &s3.ListObjectsV2Input{Bucket: &b.name, Prefix: b.key(prefix)}
-	for {
-		page, err := b.listPage(ctx, input)
-		if err != nil {
-			return nil, err
-		}
-		for _, item := range page.Contents {
-			name := strings.TrimPrefix(aws.ToString(item.Key), b.prefix)
-			// A key that ends in a slash is how consoles and some servers show a folder.
-			if name != "" && !strings.HasSuffix(name, "/") && !isHousekeeping(path.Base(name)) {
-				objects = append(objects, Object{Name: name, Size: aws.ToInt64(item.Size), Modified: aws.ToTime(item.LastModified)})
-			}
-		}
-		if !aws.ToBool(page.IsTruncated) {
-			break
-		}
-		if aws.ToString(page.NextContinuationToken) == "" {
-			return nil, fmt.Errorf("list %s: the server cut the list short and gave no way to go on", b.url(prefix))
-		}
-		input.ContinuationToken = page.NextContinuationToken
-	}
-	// Directory buckets, and some other servers, list in an order of their own.
-	slices.SortFunc(objects, byName)
-	return objects, nil
-}
-
-func (b *bucket) listPage(ctx context.Context, input *s3.ListObjectsV2Input) (page *s3.ListObjectsV2Output, err error) {
-	err = b.read(ctx, "list", strings.TrimPrefix(*input.Prefix, b.prefix), func(a *attempt) error {
-		page, err = b.client.ListObjectsV2(a.ctx, input)
-		return err
-	})
-	return page, err
 }
 
 func (b *bucket) Delete(ctx context.Context, name string) error {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
@@ -32,7 +33,9 @@ func openS3(ctx context.Context, location string, readOnly bool, policy retryPol
 		return nil, fmt.Errorf("%s: %w", location, err)
 	}
 	b := &bucket{name: name, prefix: prefix, policy: policy, transport: newTransport(settings)}
-	b.readOnly = readOnly
+	b.readOnly, b.unordered = readOnly, strings.HasSuffix(name, directoryBucketSuffix)
+	b.keys = aws.NewCredentialsCache(&renewable{first: settings.Credentials, policy: policy})
+	settings.Credentials = b.keys
 	b.life, b.end = context.WithCancel(context.Background())
 	b.client = s3.NewFromConfig(settings, b.configure)
 
@@ -74,6 +77,26 @@ func loadSettings(ctx context.Context, policy retryPolicy) (aws.Config, error) {
 		return aws.Config{}, fmt.Errorf("no AWS credentials: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE (%w)", err)
 	}
 	return settings, nil
+}
+
+// renewable reads the AWS settings again whenever its cache needs new credentials.
+// The SDK would keep those of a shared file for ever, though whoever issues them
+// rewrites it.
+type renewable struct {
+	first  aws.CredentialsProvider
+	used   atomic.Bool
+	policy retryPolicy
+}
+
+func (r *renewable) Retrieve(ctx context.Context) (aws.Credentials, error) {
+	if !r.used.Swap(true) {
+		return r.first.Retrieve(ctx)
+	}
+	settings, err := loadSettings(ctx, r.policy)
+	if err != nil {
+		return aws.Credentials{}, err
+	}
+	return settings.Credentials.Retrieve(ctx)
 }
 
 // newTransport starts from the SDK's transport, which has AWS_CA_BUNDLE and the

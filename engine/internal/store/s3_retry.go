@@ -1,9 +1,11 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptrace"
@@ -11,10 +13,10 @@ import (
 	"time"
 )
 
-// retryPolicy bounds a call at retryFor + attempt, plus the time that its bytes
-// take at slowestRate.
+// retryPolicy bounds a call that moves no bytes at retryFor + attempt. A transfer
+// goes on for as long as it makes progress.
 type retryPolicy struct {
-	attempt    time.Duration // for one request, before its bytes are counted
+	attempt    time.Duration // for one request to show progress
 	retryFor   time.Duration // no attempt but the second starts later than this
 	firstPause time.Duration
 	maxPause   time.Duration
@@ -27,9 +29,13 @@ var defaultRetries = retryPolicy{
 	maxPause:   time.Second,
 }
 
-// slowestRate, in bytes a second, is the transfer rate below which a request
-// counts as stuck.
-const slowestRate = 1 << 20
+// Bytes that were sent may wait in the network's buffers, where their progress
+// cannot be seen. Up to maxBuffered of them are given the time that they take at
+// slowestRate, in bytes a second.
+const (
+	maxBuffered = 4 << 20
+	slowestRate = 64 << 10
+)
 
 var errNoAnswer = errors.New("the server did not answer in time")
 
@@ -41,9 +47,37 @@ type attempt struct {
 	connected atomic.Bool
 }
 
-// allowFor restarts the clock, with time to move size bytes.
-func (a *attempt) allowFor(size int64) {
-	a.timer.Reset(a.limit + time.Duration(size)*(time.Second/slowestRate))
+// progressed restarts the clock, with time for the bytes that may be buffered.
+func (a *attempt) progressed(buffered int64) {
+	a.timer.Reset(a.limit + time.Duration(min(buffered, maxBuffered))*(time.Second/slowestRate))
+}
+
+// upload is a request's body. It does not embed its reader, whose WriteTo would
+// pass Read by.
+type upload struct {
+	data    *bytes.Reader
+	attempt *attempt
+}
+
+func (u *upload) Read(p []byte) (int, error) {
+	n, err := u.data.Read(p)
+	if u.attempt.connected.Load() { // Before that, the SDK reads it to sign it.
+		u.attempt.progressed(u.data.Size() - int64(u.data.Len()))
+	}
+	return n, err
+}
+
+func (u *upload) Seek(offset int64, whence int) (int64, error) { return u.data.Seek(offset, whence) }
+
+// download is an answer's body.
+type download struct {
+	body    io.Reader
+	attempt *attempt
+}
+
+func (d download) Read(p []byte) (int, error) {
+	d.attempt.progressed(0)
+	return d.body.Read(p)
 }
 
 func (b *bucket) read(ctx context.Context, verb, name string, request func(*attempt) error) error {
@@ -53,6 +87,9 @@ func (b *bucket) read(ctx context.Context, verb, name string, request func(*atte
 
 func (b *bucket) write(ctx context.Context, verb, name string, request func(*attempt) error) error {
 	inDoubt, err := b.retry(ctx, verb, name, request)
+	if overQuota(err) {
+		err = fmt.Errorf("%w: %w", ErrFull, err)
+	}
 	if err != nil && !inDoubt {
 		return notWritten(err)
 	}
@@ -74,6 +111,9 @@ func (b *bucket) retry(ctx context.Context, verb, name string, request func(*att
 			return false, nil
 		}
 		inDoubt = inDoubt || connected && !refused(err)
+		if tokenExpired(err) {
+			b.keys.Invalidate()
+		}
 		wait := pause/2 + rand.N(pause/2+1)
 		pause = min(2*pause, b.policy.maxPause)
 		// A process that was frozen finds its time gone, and still gets a second try.
@@ -109,7 +149,15 @@ func (b *bucket) try(ctx context.Context, request func(*attempt) error) (connect
 // proves nothing, since it may come from a proxy that gave up waiting.
 func refused(err error) bool {
 	status := statusOf(err)
-	return status >= 300 && status < 500 && status != http.StatusRequestTimeout
+	return status >= 300 && status < 500 && status != http.StatusRequestTimeout || overQuota(err)
+}
+
+func overQuota(err error) bool {
+	return statusOf(err) == http.StatusInsufficientStorage || codeOf(err) == "QuotaExceeded"
+}
+
+func tokenExpired(err error) bool {
+	return codeOf(err) == "ExpiredToken" || codeOf(err) == "TokenRefreshRequired"
 }
 
 func transient(err error) bool {
@@ -119,5 +167,5 @@ func transient(err error) bool {
 	case http.StatusNotImplemented:
 		return false
 	}
-	return codeOf(err) == "RequestTimeout" || !refused(err) && !errors.Is(err, errRangeIgnored)
+	return codeOf(err) == "RequestTimeout" || tokenExpired(err) || !refused(err) && !errors.Is(err, errRangeIgnored)
 }

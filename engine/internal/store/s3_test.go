@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -215,4 +216,53 @@ func TestS3ReadsAheadOnlyForScans(t *testing.T) {
 	for _, w := range f.ahead.windows {
 		assert.Nil(t, w.data, "a scattered read keeps no bytes")
 	}
+}
+
+func TestS3ListsAsADirectoryBucketAllows(t *testing.T) {
+	f, _ := newFaultyBucket(t)
+	for _, name := range []string{"log/1-1", "log/1-2", "log/2-1"} {
+		require.NoError(t, f.Create(t.Context(), name, nil))
+	}
+	f.unordered = true
+	f.failAlways(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if query := r.URL.Query(); !strings.HasSuffix(query.Get("prefix"), "/") || query.Has("start-after") {
+			answer(http.StatusBadRequest, "InvalidRequest")(w, r, server)
+		} else {
+			server.ServeHTTP(w, r)
+		}
+	})
+	objects, err := f.ListRange(t.Context(), Range{Prefix: "log/1-", From: "log/1-2"})
+	require.NoError(t, err)
+	require.Len(t, objects, 1)
+	assert.Equal(t, "log/1-2", objects[0].Name)
+}
+
+func TestS3WaitsForASlowTransfer(t *testing.T) {
+	f, _ := newFaultyBucket(t)
+	f.policy.attempt = 300 * time.Millisecond
+	const pieces, piece = 8, 16 << 10
+	f.failAlways(func(w http.ResponseWriter, r *http.Request, _ http.Handler) {
+		for range pieces {
+			time.Sleep(100 * time.Millisecond)
+			if r.Method == http.MethodPut {
+				_, _ = io.CopyN(io.Discard, r.Body, piece)
+			} else {
+				_, _ = w.Write(make([]byte, piece))
+				w.(http.Flusher).Flush()
+			}
+		}
+	})
+	require.NoError(t, f.Create(t.Context(), "pack", make([]byte, pieces*piece)))
+	assert.Len(t, content(t, f, "pack"), pieces*piece)
+}
+
+func TestS3RenewsAnExpiredToken(t *testing.T) {
+	f, _ := newFaultyBucket(t)
+	t.Setenv("AWS_SESSION_TOKEN", "renewed")
+	f.failAlways(func(w http.ResponseWriter, r *http.Request, server http.Handler) {
+		if r.Header.Get("X-Amz-Security-Token") != "renewed" {
+			answer(http.StatusBadRequest, "ExpiredToken")(w, r, server)
+		}
+	})
+	require.NoError(t, f.Create(t.Context(), "x", nil))
 }

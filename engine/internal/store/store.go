@@ -15,6 +15,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
+	"strings"
 	"time"
 )
 
@@ -26,6 +28,9 @@ var (
 	ErrExists = errors.New("the object exists")
 	// ErrNotWritten marks a failed write that is certain to have no effect.
 	ErrNotWritten = errors.New("nothing was written")
+	// ErrFull marks a write that failed for lack of space. Like any other, it is
+	// certain to have no effect only if it is also marked ErrNotWritten.
+	ErrFull = errors.New("the store is full")
 	// ErrSync marks a failed sync. What is durable is then unknown, and a second
 	// sync proves nothing.
 	ErrSync = errors.New("sync failed")
@@ -38,6 +43,33 @@ type Object struct {
 	Name     string
 	Size     int64
 	Modified time.Time
+}
+
+// Range chooses the objects whose names begin with Prefix and lie in [From, To).
+// An empty bound is open. A Limit above zero keeps only the first so many.
+type Range struct {
+	Prefix, From, To string
+	Limit            int
+}
+
+func (r Range) has(name string) bool {
+	return strings.HasPrefix(name, r.Prefix) && name >= r.From && (r.To == "" || name < r.To)
+}
+
+// passed reports whether name, and so every later one, lies beyond the range.
+func (r Range) passed(name string) bool {
+	return r.To != "" && name >= r.To || name > r.Prefix && !strings.HasPrefix(name, r.Prefix)
+}
+
+func (r Range) filled(objects []Object) bool { return r.Limit > 0 && len(objects) >= r.Limit }
+
+// finish sorts the objects of a listing and applies the limit.
+func (r Range) finish(objects []Object) []Object {
+	slices.SortFunc(objects, func(a, b Object) int { return strings.Compare(a.Name, b.Name) })
+	if r.filled(objects) {
+		return objects[:r.Limit]
+	}
+	return objects
 }
 
 // Store is one node's connection to the objects. It is safe for concurrent use,
@@ -57,6 +89,9 @@ type Store interface {
 	ReadAt(ctx context.Context, name string, p []byte, offset int64) (int, error)
 	// List returns the objects whose names begin with prefix, in name order.
 	List(ctx context.Context, prefix string) ([]Object, error)
+	// ListRange is List for a part of a folder, at a cost that follows the part
+	// where the store can list in order.
+	ListRange(ctx context.Context, r Range) ([]Object, error)
 	// Delete removes an object. A missing one is no error.
 	Delete(ctx context.Context, name string) error
 	// Close releases the connection's files and locks without syncing anything.
@@ -77,6 +112,14 @@ type FileSystem interface {
 	// Lock takes a named lock without waiting, or returns ErrLocked. It is held
 	// until it or the store is closed, or the process ends. Locks are not objects.
 	Lock(name string) (io.Closer, error)
+	// Peek is Get without its promise of durability, and so without a sync.
+	Peek(ctx context.Context, name string) ([]byte, error)
+	// Reserve sets how much space the store keeps from all writers, itself included.
+	// If that much is not free it fails with ErrFull, and keeps what it had. The
+	// reserve is not an object, and outlives the connection.
+	Reserve(bytes int64) error
+	// Reserved returns the size of the reserve.
+	Reserved() int64
 }
 
 // File is an open object. Every connection sees a write at once, but a crash may

@@ -1,6 +1,7 @@
 package term
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -24,6 +25,26 @@ type Claim struct {
 	Lease time.Duration
 	// Discards records that the term began by recovering to the checkpoint.
 	Discards bool
+	// Retention is what this leader was given or, failing that, the one before.
+	Retention Retention
+}
+
+// Retention is the limits on history that somebody has given.
+type Retention struct {
+	// Time counts only if HasTime.
+	Time    time.Duration
+	HasTime bool
+	// Size is zero if none was given.
+	Size int64
+}
+
+// Over returns r, with earlier's limits where it has none.
+func (r Retention) Over(earlier Retention) Retention {
+	if !r.HasTime {
+		r.Time, r.HasTime = earlier.Time, earlier.HasTime
+	}
+	r.Size = cmp.Or(r.Size, earlier.Size)
+	return r
 }
 
 // Seal ends a term. Whatever the term's leader wrote past it is void.
@@ -32,6 +53,9 @@ type Seal struct {
 	Last prepare.Timestamp
 	// Checkpoint is the last checkpoint, of this term or an earlier one.
 	Checkpoint Checkpoint
+	// Broken means that the log is damaged after Last, and held more. Only a recovery
+	// to the checkpoint writes such a seal, and nothing else can go past it.
+	Broken bool
 }
 
 // Registry reads and writes a store's terms.
@@ -56,20 +80,48 @@ func (g *Registry) First() Term { return g.first }
 
 // Latest returns the highest term that is claimed, or the one before First.
 func (g *Registry) Latest(ctx context.Context) (Term, error) {
-	// A seal follows the next term's claim, so the seals are listed first.
-	sealed, err := g.highest(ctx, SealFolder)
+	from, err := g.nearLatest(ctx)
 	if err != nil {
 		return 0, err
 	}
-	latest, err := g.highest(ctx, ClaimFolder)
+	// A seal follows the next term's claim, so the seals are listed first.
+	sealed, err := g.highest(ctx, SealFolder, from)
+	if err != nil {
+		return 0, err
+	}
+	latest, err := g.highest(ctx, ClaimFolder, from)
 	if err == nil && sealed >= g.first && sealed >= latest {
 		err = MissingClaim(sealed + 1)
 	}
 	return latest, err
 }
 
-func (g *Registry) highest(ctx context.Context, folder string) (Term, error) {
-	objects, err := g.store.List(ctx, folder)
+// listedTerms is how many terms are cheaper to list than to search.
+const listedTerms = 256
+
+// nearLatest searches the claims, which have no gaps, for one that is at most
+// listedTerms below the latest.
+func (g *Registry) nearLatest(ctx context.Context) (Term, error) {
+	low, rising := g.first, true
+	for stride := Term(listedTerms); stride >= listedTerms; {
+		claimed, err := g.Superseded(low + stride - 1)(ctx)
+		if err != nil {
+			return 0, err
+		}
+		if claimed {
+			low += stride
+		}
+		if rising = rising && claimed; rising {
+			stride *= 2
+		} else {
+			stride /= 2
+		}
+	}
+	return low, nil
+}
+
+func (g *Registry) highest(ctx context.Context, folder string, from Term) (Term, error) {
+	objects, err := g.store.ListRange(ctx, store.Range{Prefix: folder, From: from.name(folder)})
 	highest := g.first - 1
 	for _, o := range objects {
 		if t, ok := Of(folder, o.Name); ok {
@@ -99,6 +151,9 @@ func (g *Registry) Claim(ctx context.Context, t Term, c Claim) (won bool, err er
 		w.Uint(c.Token)
 		w.Int(int64(c.Lease))
 		w.Bool(c.Discards)
+		w.Bool(c.Retention.HasTime)
+		w.Int(int64(c.Retention.Time))
+		w.Int(c.Retention.Size)
 	}))
 	if !errors.Is(err, store.ErrExists) {
 		return err == nil, err
@@ -115,12 +170,9 @@ func (g *Registry) ClaimOf(ctx context.Context, t Term) (c Claim, err error) {
 	if known == t && t != 0 {
 		return c, nil
 	}
-	name := t.name(ClaimFolder)
-	found, err := get(ctx, g.store, name, claimKind, func(r *coding.Reader) {
-		c = Claim{Token: r.Uint(), Lease: time.Duration(r.Int()), Discards: r.Bool()}
-	})
+	c, found, err := getClaim(ctx, g.store, t)
 	if !found && err == nil {
-		err = coding.Missing(name)
+		err = MissingClaim(t)
 	}
 	if err != nil {
 		return Claim{}, err
@@ -129,6 +181,16 @@ func (g *Registry) ClaimOf(ctx context.Context, t Term) (c Claim, err error) {
 	g.claimed, g.claim = t, c
 	g.mu.Unlock()
 	return c, nil
+}
+
+func getClaim(ctx context.Context, s getter, t Term) (c Claim, found bool, err error) {
+	found, err = get(ctx, s, t.name(ClaimFolder), claimKind, func(r *coding.Reader) {
+		c = Claim{Token: r.Uint(), Lease: time.Duration(r.Int()), Discards: r.Bool()}
+		if r.Version() > coding.FirstVersion {
+			c.Retention = Retention{HasTime: r.Bool(), Time: time.Duration(r.Int()), Size: r.Int()}
+		}
+	})
+	return c, found, err
 }
 
 // SealOf reads a term's seal. The time before the first term has an empty one.
@@ -140,7 +202,8 @@ func (g *Registry) SealOf(ctx context.Context, t Term) (s Seal, found bool, err 
 		return s, true, nil
 	}
 	found, err = get(ctx, g.store, t.name(SealFolder), sealKind, func(r *coding.Reader) {
-		s = Seal{prepare.Timestamp(r.Uint()), Checkpoint{Term(r.Uint()), r.Uint()}}
+		s = Seal{Last: prepare.Timestamp(r.Uint()), Checkpoint: Checkpoint{Term(r.Uint()), r.Uint()}}
+		s.Broken = r.Version() > coding.FirstVersion && r.Bool()
 	})
 	if found && err == nil {
 		g.mu.Lock()
@@ -152,11 +215,17 @@ func (g *Registry) SealOf(ctx context.Context, t Term) (s Seal, found bool, err 
 
 // Seal proposes a seal for a term, and returns the one that won.
 func (g *Registry) Seal(ctx context.Context, t Term, s Seal) (Seal, error) {
-	name := t.name(SealFolder)
-	err := g.store.Create(ctx, name, coding.Wrap(name, sealKind, func(w *coding.Writer) {
+	name, version := t.name(SealFolder), uint16(coding.FirstVersion)
+	if s.Broken {
+		version = coding.Version
+	}
+	err := g.store.Create(ctx, name, coding.WrapAs(version, name, sealKind, func(w *coding.Writer) {
 		w.Uint(uint64(s.Last))
 		w.Uint(uint64(s.Checkpoint.Term))
 		w.Uint(s.Checkpoint.Number)
+		if s.Broken {
+			w.Bool(true)
+		}
 	}))
 	if !errors.Is(err, store.ErrExists) {
 		return s, err
@@ -170,6 +239,14 @@ func (g *Registry) Seal(ctx context.Context, t Term, s Seal) (Seal, error) {
 
 // MissingSeal reports that a term lacks a seal which it is known to have had.
 func MissingSeal(t Term) error { return coding.Missing(t.name(SealFolder)) }
+
+// BrokenSeal reports a term whose seal is Broken, to a node that would go past it.
+func BrokenSeal(t Term) error {
+	return &coding.DamageError{
+		Object: t.name(SealFolder),
+		Reason: "it ends a damaged log, and the recovery that wrote it has not finished: start with --recover-to-checkpoint again",
+	}
+}
 
 // MissingClaim reports that a term lacks a claim which it is known to have had.
 func MissingClaim(t Term) error { return coding.Missing(t.name(ClaimFolder)) }

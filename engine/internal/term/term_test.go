@@ -1,6 +1,7 @@
 package term_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -108,4 +109,43 @@ func TestHintsAndLeasesBelongToTheirTerm(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, want, []any{number, got})
 	}
+}
+
+func TestLatestListsOnlyTheLastTerms(t *testing.T) {
+	s, registry, _ := rivals()
+	for latest := term.Term(1); latest <= 1500; latest++ {
+		_, err := registry.Claim(t.Context(), latest, term.Claim{})
+		require.NoError(t, err)
+		counting := &countingLists{Store: s}
+		got, err := term.NewRegistry(counting, term.Identity{First: 1}).Latest(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, latest, got)
+		require.LessOrEqual(t, counting.listed, 256)
+	}
+}
+
+func TestAForeignPlaceIsNotListedWhole(t *testing.T) {
+	s, _, _ := rivals()
+	for number := range uint64(100) {
+		require.NoError(t, s.Create(t.Context(), term.Name("photos/", 1, number), nil))
+	}
+	counting := &countingLists{Store: s}
+	_, err := term.ReadIdentity(t.Context(), counting)
+	require.ErrorIs(t, err, term.ErrForeign)
+	require.Equal(t, 1, counting.listed)
+}
+
+type countingLists struct {
+	store.Store
+	listed int
+}
+
+func (c *countingLists) List(ctx context.Context, prefix string) ([]store.Object, error) {
+	return c.ListRange(ctx, store.Range{Prefix: prefix})
+}
+
+func (c *countingLists) ListRange(ctx context.Context, r store.Range) ([]store.Object, error) {
+	objects, err := c.Store.ListRange(ctx, r)
+	c.listed += len(objects)
+	return objects, err
 }

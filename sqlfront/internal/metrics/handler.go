@@ -31,7 +31,7 @@ func Handler(node *engine.Node, front *pipeline.DB) http.Handler {
 	return mux
 }
 
-func leads(node *engine.Node) bool { return node.Role() == engine.Leader && node.Writable() == nil }
+func leads(node *engine.Node) bool { return node.Leading() == nil }
 
 func answer(w http.ResponseWriter, holds bool, yes, no string) {
 	w.Header().Set("Cache-Control", "no-store")

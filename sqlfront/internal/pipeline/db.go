@@ -66,6 +66,7 @@ func Open(node *engine.Node, o Options) (*DB, error) {
 		node: node, options: o, globals: variables.NewGlobals(), started: time.Now(),
 		log: logs.Session(o.Logger), namedLocks: namedlock.NewTable(), conns: map[uint32]*Conn{},
 	}
+	db.globals.Follows = func() bool { return node.Role() == engine.Follower }
 	db.provider = newProvider(catalog.NewProvider(system.Database(node)), db.namedLocks)
 	db.analyzer = compat.NewAnalyzer(db.provider, func(p sql.Parser) sql.Parser { return routine.HideBodies(accounts.MarkDefiners(p)) })
 	db.provider.Install(db.analyzer)

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -101,7 +102,7 @@ func (c *Conn) xa(x syntax.XA) (result.Table, error) {
 }
 
 func (c *Conn) recoverXA(hexadecimal bool) (result.Table, error) {
-	if err := c.db.accounts.RequireAdministrator(c.ctx); err != nil {
+	if err := cmp.Or(c.db.accounts.RequireAdministrator(c.ctx), c.db.node.Settled()); err != nil {
 		return result.Table{}, err
 	}
 	table := result.Table{Columns: result.Text("formatID", "gtrid_length", "bqual_length", "data")}

@@ -13,8 +13,10 @@ type Mode struct {
 }
 
 // ModeOf returns the session's mode.
-func ModeOf(ctx *sql.Context) Mode {
-	mode := sql.LoadSqlMode(ctx)
+func ModeOf(ctx *sql.Context) Mode { return NewMode(sql.LoadSqlMode(ctx)) }
+
+// NewMode returns the mode of a value of sql_mode.
+func NewMode(mode *sql.SqlMode) Mode {
 	options := mode.ParserOptions()
 	return Mode{options.AnsiQuotes, options.PipesAsConcat, mode.ModeEnabled("NO_BACKSLASH_ESCAPES")}
 }

@@ -1,9 +1,11 @@
 package system
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/catalog"
@@ -146,5 +148,10 @@ func verify(c call) (result.Table, error) {
 	txn := rowstore.NewTxn(c.node)
 	defer txn.Rollback()
 	tables, err := catalog.Verify(c.ctx, txn)
-	return report(tables, text("result", func(int) string { return "ok" }), number("tables", func(n int) int { return n })), err
+	if err != nil {
+		return result.Table{}, err
+	}
+	dangling, err := Dangling(txn.Engine().Snapshot())
+	finding := field[int]{column{"result", types.LongText}, func(int) any { return cmp.Or(strings.Join(dangling, "; "), "ok") }}
+	return report(tables, finding, number("tables", func(n int) int { return n })), err
 }

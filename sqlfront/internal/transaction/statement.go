@@ -62,6 +62,9 @@ func (s *State) Leave(scope Scope, err error) error {
 			err = failure
 		}
 	}
+	if unsettled := s.txn.Engine().Settled(); unsettled != nil {
+		err = unsettled
+	}
 	if s.doomed != nil {
 		err = s.doomed
 	}

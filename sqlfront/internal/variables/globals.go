@@ -2,6 +2,7 @@ package variables
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -12,9 +13,15 @@ import (
 
 // Globals are one instance's global values. Reads take no lock.
 type Globals struct {
+	// Follows, unless nil, reports whether the node is a follower. One shows read_only
+	// and super_read_only as on, which is how proxies and drivers find the writer.
+	Follows func() bool
+
 	writing sync.Mutex
 	current atomic.Pointer[generation]
 }
+
+var followersFlags = []string{"read_only", "super_read_only"}
 
 // generation is an immutable set of global values.
 type generation struct {
@@ -77,6 +84,9 @@ func (g *Globals) Get(name string) (any, error) {
 	if definition.ValueFunction != nil {
 		return definition.ValueFunction()
 	}
+	if slices.Contains(followersFlags, name) && g.Follows != nil && g.Follows() {
+		return int8(1), nil
+	}
 	return g.current.Load().values[name], nil
 }
 
@@ -84,6 +94,9 @@ func (g *Globals) Get(name string) (any, error) {
 func (g *Globals) All() map[string]any {
 	all := maps.Clone(g.current.Load().values)
 	maps.DeleteFunc(all, func(name string, _ any) bool { return known().definitions[name].Scope.IsSessionOnly() })
+	for _, name := range followersFlags {
+		all[name], _ = g.Get(name) // The name is known.
+	}
 	return all
 }
 

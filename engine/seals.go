@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -8,7 +9,6 @@ import (
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/manifest"
-	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 )
 
@@ -55,7 +55,7 @@ func (n *Node) readNewestCheckpoint(ctx context.Context) (*manifest.Manifest, Te
 		if written {
 			err = term.MissingClaim(latest + 1)
 		}
-		return &manifest.Manifest{}, latest, err
+		return n.state.Load().checkpoint, latest, err
 	}
 	id, err := n.lastCheckpointOf(ctx, latest)
 	if err != nil {
@@ -99,16 +99,7 @@ func (n *Node) manifestOf(ctx context.Context, id term.Checkpoint) (*manifest.Ma
 	if current := n.state.Load().checkpoint; current.ID == id {
 		return current, nil
 	}
-	if id.Number == 0 {
-		return &manifest.Manifest{}, nil
-	}
-	data, err := n.store.Get(ctx, manifest.Name(id))
-	if errors.Is(err, store.ErrNotFound) {
-		return nil, coding.Missing(manifest.Name(id))
-	} else if err != nil {
-		return nil, err
-	}
-	return manifest.Decode(id, data)
+	return n.archive.Manifest(ctx, id)
 }
 
 // hasWritten reports whether a term has left anything that follows the seal of the one before.
@@ -168,17 +159,20 @@ func (n *Node) awaitSeal(ctx context.Context, t Term) error {
 // it that its leader acknowledges nothing later. It reads the log from no earlier
 // than that checkpoint, since what lies before may have been trimmed.
 func (n *Node) findEnd(ctx context.Context, t Term) (seal term.Seal, err error) {
-	if seal.Checkpoint, err = n.lastCheckpointOf(ctx, t); err != nil || n.Manual() {
+	// A seal with no claim after it would leave a store that no node can open.
+	if superseded, err := n.terms.Superseded(t)(ctx); !superseded {
+		return seal, cmp.Or(err, term.MissingClaim(t+1))
+	}
+	if seal.Checkpoint, err = n.lastCheckpointOf(ctx, t); err != nil {
 		return seal, err
 	}
-	var from commitlog.Position
-	if seal.Checkpoint.Term == t {
-		m, err := n.manifestOf(ctx, seal.Checkpoint)
-		if err != nil {
-			return seal, err
-		}
-		from = commitlog.Start(t, m.Timestamp+1)
-	} else {
+	// A listing shows names that are not yet durable. Reading one makes it so.
+	m, err := n.manifestOf(ctx, seal.Checkpoint)
+	if err != nil || n.Manual() {
+		return seal, err
+	}
+	from := commitlog.Start(t, m.Timestamp+1)
+	if seal.Checkpoint.Term != t {
 		previous, err := n.sealOf(ctx, t-1)
 		if err != nil {
 			return seal, err
@@ -193,5 +187,9 @@ func (n *Node) findEnd(ctx context.Context, t Term) (seal term.Seal, err error) 
 		n.logger.Warn().Str("object", torn).Uint64("after_timestamp", uint64(seal.Last)).
 			Msg("the log ends in a group that is not intact, as after a crash in mid-write; it is dropped")
 	}
-	return seal, n.unlessSalvaging(err)
+	if seal.Broken = n.salvaging && coding.IsDamage(err); seal.Broken {
+		n.logger.Warn().Err(err).Msg("recovery to the checkpoint passes over damage")
+		err = n.log.FinishDamaged(ctx, commitlog.Start(t, seal.Last+1))
+	}
+	return seal, err
 }
