@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"time"
 	"unicode/utf8"
 
 	"github.com/layersql/layersql/sqlfront/internal/field"
@@ -42,10 +43,13 @@ func (p *parameters) decode(d *decoder, session *pipeline.Conn) error {
 		var err error
 		t, unsigned := field.Type(p.types[2*i]), p.types[2*i+1]&unsignedParameter != 0
 		if long, ok := p.long[i]; ok {
-			p.values[i] = stringOrBytes(session, t, long)
+			p.values[i], err = stringOrBytes(session, t, long)
 		} else if nulls[i/8]&(1<<(i%8)) != 0 {
 			p.values[i] = pipeline.Argument{}
-		} else if p.values[i], err = decodeValue(d, session, t, unsigned); err != nil {
+		} else {
+			p.values[i], err = decodeValue(d, session, t, unsigned)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -80,7 +84,7 @@ func decodeValue(d *decoder, session *pipeline.Conn, t field.Type, unsigned bool
 	if t != field.VarChar && t != field.Bit && t != field.Vector && t < field.JSON {
 		return pipeline.Argument{}, errWrongArguments
 	}
-	return stringOrBytes(session, t, d.counted()), nil
+	return stringOrBytes(session, t, d.counted())
 }
 
 func finite(number float64) (pipeline.Argument, error) {
@@ -104,14 +108,15 @@ func decodeDecimal(session *pipeline.Conn, text string) (pipeline.Argument, erro
 }
 
 // stringOrBytes copies a value. Many drivers send bytes under a text type.
-func stringOrBytes(session *pipeline.Conn, t field.Type, given []byte) pipeline.Argument {
+func stringOrBytes(session *pipeline.Conn, t field.Type, given []byte) (pipeline.Argument, error) {
 	switch t {
 	case field.VarChar, field.VarString, field.String, field.JSON, field.Enum, field.Set:
-		if utf8.Valid(given) {
-			return session.Argument(value.String(string(given)))
+		if set := session.Settings().Client; !set.IsUTF8() || utf8.Valid(given) {
+			text, err := set.Decode(string(given))
+			return session.Argument(value.String(text)), err
 		}
 	}
-	return pipeline.BytesArgument(bytes.Clone(given))
+	return pipeline.BytesArgument(bytes.Clone(given)), nil
 }
 
 // clock is a time in the parts that the protocol sends.
@@ -131,7 +136,8 @@ func (c clock) String() string {
 	return fmt.Sprintf("%02d:%02d:%02d.%06d", c.hours, c.minute, c.second, c.micro)
 }
 
-// decodeDatetime gives a date that no calendar has as text, for SQL to judge.
+// decodeDatetime gives a date that no calendar has as text, for SQL to judge. A value
+// that ends in an offset from UTC becomes the same instant in the session's zone.
 func decodeDatetime(session *pipeline.Conn, t field.Type, given []byte) pipeline.Argument {
 	d := decoder{rest: given} // the parts that are left out read as zero
 	year, month, day := int(d.uint(2)), int(d.uint(1)), int(d.uint(1))
@@ -141,6 +147,10 @@ func decodeDatetime(session *pipeline.Conn, t field.Type, given []byte) pipeline
 	switch valid := month <= 12 && day <= 31 && date.IsValid(); {
 	case valid && t == field.Date:
 		return pipeline.Argument{Value: date.Value(), Type: value.DateType}
+	case valid && inDay && len(d.rest) > 0 && !date.HasZeroPart():
+		offset := time.Duration(int16(d.uint(2))) * time.Minute
+		instant := value.InstantOf(value.NewCivil(year, month, day, since).Time().Add(-offset))
+		return session.Argument(session.Settings().TimeZone.Civil(instant).Value())
 	case valid && inDay:
 		return session.Argument(value.NewCivil(year, month, day, since).Value())
 	case t == field.Date:

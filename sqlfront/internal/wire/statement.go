@@ -54,7 +54,7 @@ func (c *conn) prepare(text string) {
 	if count > 0 {
 		placeholder, untyped := pipeline.Column{Name: "?"}, field.Field{Type: field.VarString, Collation: sql.Collation_binary}
 		for range count {
-			c.out.end(appendColumn(c.out.begin(), &placeholder, untyped))
+			c.out.end(appendColumn(c.out.begin(), &placeholder, untyped, c.session.Settings().Results))
 		}
 		c.writeSeparator()
 	}
