@@ -101,10 +101,10 @@ func FuzzRow(f *testing.F) {
 				if err != nil || value == nil {
 					continue
 				}
-				if first, ok, err := c.appendSuited(t.Context(), []byte{}, value); ok && err == nil {
+				if first, ok, err := c.appendSuited([]byte{}, value); ok && err == nil {
 					value, err = c.Value(first)
 					require.NoError(t, err)
-					second, _, _ := c.appendSuited(t.Context(), []byte{}, value)
+					second, _, _ := c.appendSuited([]byte{}, value)
 					require.Equal(t, first, second, c.Type().String())
 				}
 			}

@@ -124,6 +124,9 @@ func (a arithmetic) integers(left, right *Expr, t value.Type) Eval {
 	})
 }
 
+// maxComputedDigits is how many a result may have before its point, which is more than a column may.
+const maxComputedDigits = 81
+
 // decimals spells out [Strict2], since reports spend their time here.
 func (a arithmetic) decimals(left, right *Expr) Eval {
 	first, second, operation, divides := left.Eval, right.Eval, a.decimal, a.divides
@@ -143,7 +146,7 @@ func (a arithmetic) decimals(left, right *Expr) Eval {
 		if _, scale, small := d.Small(); small && scale <= value.MaxDigits {
 			return d, nil
 		}
-		if d.WholeDigits() > value.MaxDigits {
+		if d.WholeDigits() > maxComputedDigits {
 			return value.Value{}, env.overflow(value.FreeDecimalType, a.symbol, left, right)
 		}
 		return value.RoundDecimal(d, min(d.Scale(), value.MaxDigits), value.Down), nil
@@ -184,6 +187,9 @@ func bindIntegerDivision(b *Builder, args []*Expr) (*Expr, error) {
 
 func bindNegation(b *Builder, args []*Expr) (*Expr, error) {
 	operand := b.AsNumber(args[0])
+	if args[0].Type.IsTemporal() {
+		operand = b.Convert(operand, floatType(operand.Type.Whole(), int(operand.Type.Scale)))
+	}
 	t, e := operand.Type.AsNumber(), &Expr{Nullable: operand.Nullable}
 	asDecimal := t.Base == value.Decimal
 	if v, known := b.Peek(operand); known && t.IsInteger() && !v.IsNull() && !v.Wide().Negate().Fits(false) {

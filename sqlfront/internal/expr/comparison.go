@@ -1,6 +1,10 @@
 package expr
 
-import "github.com/layersql/layersql/sqlfront/internal/value"
+import (
+	"slices"
+
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
 
 // relation is a comparison, as the set of orders that satisfy it.
 type relation uint8
@@ -154,7 +158,16 @@ var between = &Function{Name: "between", op: OpBetween, Bind: bindBetween, Spell
 
 // Between builds BETWEEN, whose three operands meet in one domain.
 func (b *Builder) Between(subject, low, high *Expr) (*Expr, error) {
-	return b.Apply(between, b.against(subject, low), b.against(low, subject), b.against(high, subject))
+	args := []*Expr{b.against(subject, low), b.against(low, subject), b.against(high, subject)}
+	numeric := slices.ContainsFunc(args, func(e *Expr) bool { return e.Type.IsNumber() })
+	for i, arg := range args { // BETWEEN does not know the order of documents.
+		if arg.Type.Base == value.JSON && numeric {
+			args[i] = b.AsFloat(arg)
+		} else if arg.Type.Base == value.JSON {
+			args[i] = b.AsString(arg)
+		}
+	}
+	return b.Apply(between, args...)
 }
 
 func bindBetween(b *Builder, args []*Expr) (*Expr, error) {

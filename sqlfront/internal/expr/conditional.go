@@ -186,8 +186,10 @@ func extreme(operation string, greatest bool) func(*Builder, []*Expr) (*Expr, er
 		compared := b.extremeType(t, args)
 		domain, operands := value.DomainOf(compared), make([]*Expr, len(args))
 		for i, arg := range args {
-			if operands[i] = b.Convert(arg, compared); compared.HasDate() {
+			if compared.HasDate() {
 				operands[i] = b.InDomain(arg, domain)
+			} else {
+				operands[i] = b.Convert(arg, compared)
 			}
 		}
 		eval := StrictN(operands, func(env *Env, values []value.Value) (value.Value, error) {

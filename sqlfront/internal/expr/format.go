@@ -48,6 +48,8 @@ func FormatValue(v value.Value, t value.Type) string {
 		return fmt.Sprintf("_binary x'%X'", text)
 	case t.IsFloat() && !strings.Contains(text, "e"):
 		return text + "e0"
+	case t.Base == value.Decimal && !strings.Contains(text, "."):
+		return text + "."
 	case t.IsNumber():
 		return text
 	case t.IsTemporal():

@@ -44,7 +44,7 @@ func unifyNumbers(types []Type) Type {
 	for _, t := range types {
 		whole, scale, unsigned = max(whole, t.Whole()), max(scale, int(t.Scale)), unsigned && t.Unsigned
 		exact = exact && !t.IsFloat()
-		single = single && t.Base != Double && t.Base != Decimal && t.Base != Integer && t.Base != Bit
+		single = single && (t.Base < Integer || t.Base == Year || t.Base == Single)
 		switch t.Base {
 		case Year:
 			t.Base = TinyInt

@@ -71,6 +71,11 @@ func (c *Context) Numeric(v Value, t Type) Value {
 	case KindTime:
 		return v.Duration().number(0, int(t.Scale))
 	case KindJSON:
+		switch v.Document().(type) {
+		case nil, []any, map[string]any:
+			c.Warn(InvalidJSONCast, "Invalid JSON value for CAST to a number: '%.128s'", AppendJSON(nil, v.Document()))
+			return Int(0)
+		}
 		return documentAsNumber(v.Document())
 	}
 	return v
@@ -161,6 +166,8 @@ func (c *Context) ToBool(v Value, t Type) bool {
 		return v.bits != 0
 	case KindDecimal:
 		return v.Sign() != 0
+	case KindJSON:
+		return DomainOf(t).Compare(v, Document(int64(0))) != 0
 	}
 	return c.ToFloat(v, t) != 0
 }

@@ -89,6 +89,9 @@ func ParseDatetime(text string, zone Zone) (t Civil, precision int, reading Read
 	t, reading = f.civil(fraction)
 	if offset, ok := parseOffset(rest); ok && count == len(f) && t.IsValid() {
 		t = zone.Civil(InstantOf(t.Time().Add(-offset)))
+		if !t.IsValid() {
+			return 0, 0, Invalid
+		}
 	} else if rest != "" {
 		reading = min(reading, Partial)
 	}
@@ -207,6 +210,8 @@ func duration(hours, minutes, seconds int64, fraction Duration) (Duration, Readi
 
 func durationOfNumber(n int64, fraction Duration) (Duration, Reading) {
 	switch {
+	case n < -838_59_59:
+		return 0, Invalid
 	case n < 0 || fraction < 0:
 		d, reading := duration(-n/10000, -n/100%100, -n%100, -fraction)
 		return -d, reading

@@ -33,6 +33,9 @@ func (c *Context) spelling(v Value, t Type) Value {
 	if v.Kind() == KindMember {
 		return String(v.Str())
 	}
+	if v.Kind() == KindJSON {
+		return documentAsNumber(v.Document())
+	}
 	return c.Numeric(v, t)
 }
 
