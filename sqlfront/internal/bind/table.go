@@ -101,7 +101,7 @@ func (b *binder) storedTable(table rowstore.Table, alias string, lock rowLock, h
 	name := table.Name()
 	s := &source{database: name.Database, alias: alias, scan: scan, columns: make([]column, 0, len(table.Columns))}
 	for position, stored := range table.Columns {
-		t := value.TypeOf(stored.Codec.Type())
+		t := stored.Codec.ValueType()
 		id := b.NewColumn(logical.Column{Table: alias, Name: stored.Name, Type: t, Scan: scan})
 		if position == 0 {
 			scan.First = id

@@ -74,6 +74,7 @@ type Cursor struct {
 	restSpace   []byte
 
 	key     []byte
+	record  []byte
 	row     codec.Row
 	scratch batch
 	err     error
@@ -143,6 +144,17 @@ func (c *Cursor) Row() *codec.Row { return &c.row }
 
 // Key returns the row's key in the table, which is good until the next call of Next.
 func (c *Cursor) Key() []byte { return c.key }
+
+// Record returns the row as it is stored, unless its index alone has answered. The bytes never change.
+func (c *Cursor) Record() []byte { return c.record }
+
+// Forget lets go of the table and the pages that the last scan reached.
+func (c *Cursor) Forget() {
+	if c.txn != nil {
+		c.row.Reset(c.table.Definition.Slots)
+		*c = Cursor{row: c.row}
+	}
+}
 
 // Err returns the error that stopped the cursor.
 func (c *Cursor) Err() error { return c.txn.explain(c.table, c.err) }
@@ -217,6 +229,7 @@ func (c *Cursor) load(key, value []byte) (found bool, err error) {
 			return false, err
 		}
 	}
+	c.record = value
 	if err := c.row.Parse(value, c.table.initial); err != nil {
 		return false, err
 	}

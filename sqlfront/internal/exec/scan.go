@@ -1,0 +1,159 @@
+package exec
+
+import (
+	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
+	"github.com/layersql/layersql/sqlfront/internal/keyrange"
+	"github.com/layersql/layersql/sqlfront/internal/plan"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
+
+// scan reads a stored table.
+type scan struct {
+	run     *Run
+	node    *plan.Scan
+	cursor  rowstore.Cursor
+	scratch keyrange.Scratch
+
+	exact, inexact, current *reading
+	match                   func(*codec.Row) (bool, error) // admits, bound once
+	search                  int                            // the next of the node's searches
+	seen                    keySet                         // the rows' keys, if there are several searches
+}
+
+// reading is a [plan.Reading] with the codec of each column at hand.
+type reading struct {
+	*plan.Reading
+	steps       []step
+	key, record bool
+}
+
+type step struct {
+	fields []field
+	test   expr.Eval
+}
+
+type field struct {
+	column expr.ColumnID
+	slot   codec.Slot
+	codec  *codec.Codec
+}
+
+func (r *Run) newScan(n *plan.Scan) *scan {
+	s := &scan{run: r, node: n, exact: newReading(n, &n.Exact), inexact: newReading(n, &n.Inexact), seen: keySet{account: account{run: r}}}
+	s.match = s.admits
+	r.onClose(func() {
+		s.cursor.Forget()
+		s.scratch.Shrink()
+		s.seen.release()
+	})
+	return s
+}
+
+func newReading(n *plan.Scan, source *plan.Reading) *reading {
+	r := &reading{Reading: source}
+	for _, each := range source.Steps {
+		var st step
+		if each.Test != nil {
+			st.test = each.Test.Eval
+		}
+		for _, id := range each.Columns {
+			r.key, r.record = r.key || id == n.Source.Key(), r.record || id == n.Source.Record()
+			if id < n.Source.Key() {
+				column := n.Source.Table.Columns[n.Source.Position(id)]
+				st.fields = append(st.fields, field{id, column.Slot, column.Codec})
+			}
+		}
+		r.steps = append(r.steps, st)
+	}
+	return r
+}
+
+func (s *scan) open() error {
+	if s.search = 0; len(s.node.Searches) > 1 {
+		s.seen.reset()
+	}
+	return s.startSearch()
+}
+
+func (s *scan) startSearch() error {
+	n, r := s.node, s.run
+	read := rowstore.Read{
+		Index: n.Index, Ranges: rowstore.Everything, Reverse: n.Reverse, View: r.View,
+		Lock: n.Source.Lock, Wait: n.Source.Wait, SemiConsistent: n.Source.SemiConsistent,
+	}
+	s.current = s.exact
+	if len(n.Searches) > 0 {
+		search := n.Searches[s.search]
+		ranges, exact, err := s.scratch.Ranges(&r.Env, search, n.Reverse)
+		if err != nil {
+			return err
+		}
+		if read.Index, read.Ranges = search.Index, ranges; !exact {
+			s.current = s.inexact
+		}
+	}
+	s.search++
+	if read.Columns = s.current.Positions; read.Lock == rowstore.NoLock {
+		read.Lock = r.Txn.ImplicitLock()
+	}
+	if s.current.Repeatable && len(s.current.steps) > 1 {
+		read.Match = s.match
+	}
+	return r.Txn.Scan(r.Env.Ctx, &s.cursor, n.Source.Table, read)
+}
+
+func (s *scan) next() (bool, error) {
+	for {
+		for s.cursor.Next() {
+			admitted, err := s.admits(s.cursor.Row())
+			if admitted && len(s.node.Searches) > 1 {
+				_, admitted, err = s.seen.add(s.cursor.Key())
+			}
+			if err != nil {
+				return false, err
+			}
+			if admitted {
+				s.identify()
+				return true, nil
+			}
+		}
+		if err := s.cursor.Err(); err != nil || s.search >= len(s.node.Searches) {
+			return false, err
+		}
+		if err := s.startSearch(); err != nil {
+			return false, err
+		}
+	}
+}
+
+// admits decodes a row as far as its tests let it get, and reports whether it passed them all.
+func (s *scan) admits(row *codec.Row) (_ bool, err error) {
+	env := &s.run.Env
+	for i := range s.current.steps {
+		st := &s.current.steps[i]
+		for _, f := range st.fields {
+			if env.Columns[f.column], err = f.codec.Read(row.Field(f.slot)); err != nil {
+				return false, sqlerr.New(sqlerr.Damaged, "A value of column '%s' is damaged: %v", s.run.plan.Columns[f.column].Name, err)
+			}
+		}
+		if st.test != nil {
+			if v, err := st.test(env); !v.IsTrue() || err != nil {
+				return false, err
+			}
+		}
+	}
+	return true, nil
+}
+
+// identify gives a write the row's key and record.
+func (s *scan) identify() {
+	if s.current.key {
+		s.run.Env.Columns[s.node.Source.Key()] = value.Bytes(s.cursor.Key()).Clone()
+	}
+	if s.current.record {
+		s.run.Env.Columns[s.node.Source.Record()] = value.Bytes(s.cursor.Record())
+	}
+}
