@@ -16,12 +16,14 @@ type Type struct {
 	Name string `json:"name"`
 	// Length is in characters for CHAR and VARCHAR, bytes for other strings, bits
 	// for BIT, digits for DECIMAL and FLOAT(M,D), and dimensions for VECTOR. TINYINT(1) has 1.
-	Length    int64   `json:"length,omitempty"`
-	Scale     int     `json:"scale,omitempty"`    // digits after the point
-	Unsigned  bool    `json:"unsigned,omitempty"` // of a DECIMAL, FLOAT or DOUBLE
-	Collation string  `json:"collation,omitempty"`
-	Members   []Text  `json:"members,omitempty"` // of an ENUM or SET
-	SRID      *uint32 `json:"srid,omitempty"`
+	Length    int64  `json:"length,omitempty"`
+	Scale     int    `json:"scale,omitempty"`    // digits after the point
+	Unsigned  bool   `json:"unsigned,omitempty"` // of a DECIMAL, FLOAT or DOUBLE
+	Collation string `json:"collation,omitempty"`
+	// Expands says that the collation has its expansions and ignorable characters. Format 1 had none.
+	Expands bool    `json:"expands,omitempty"`
+	Members []Text  `json:"members,omitempty"` // of an ENUM or SET
+	SRID    *uint32 `json:"srid,omitempty"`
 }
 
 // class groups the types that share a field format.

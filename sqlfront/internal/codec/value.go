@@ -17,6 +17,7 @@ func (t Type) valueType(library sql.Type) value.Type {
 		v.Length, v.Scale = uint32(t.Length), uint8(t.Scale)
 	}
 	v.Unsigned = v.Unsigned || t.Unsigned
+	v.SingleWeights = v.IsText() && !t.Expands && value.HasExpansions(v.Collation)
 	return v
 }
 

@@ -16,7 +16,7 @@ func (t Type) Holds(old Type) bool {
 	if width, oldWidth := slices.Index(integerNames, name), slices.Index(integerNames, oldName); width >= 0 && oldWidth >= 0 {
 		return unsigned == oldUnsigned && width >= oldWidth || oldUnsigned && width > oldWidth
 	}
-	if t.Name != old.Name || t.Collation != old.Collation || t.Unsigned && !old.Unsigned ||
+	if t.Name != old.Name || t.Collation != old.Collation || t.Expands != old.Expands || t.Unsigned && !old.Unsigned ||
 		t.SRID != nil && (old.SRID == nil || *t.SRID != *old.SRID) {
 		return false
 	}

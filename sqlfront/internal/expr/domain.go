@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dolthub/go-mysql-server/sql"
+
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -73,7 +75,17 @@ func (b *Builder) domainOf(operation string, args ...*Expr) (value.Domain, error
 	if err != nil {
 		return value.Domain{}, err
 	}
-	return value.DomainOf(value.StringType(0, collation)), nil
+	return stringDomain(collation, args), nil
+}
+
+// stringDomain follows the rules of an old column, unless it meets a newer one.
+func stringDomain(collation sql.CollationID, args []*Expr) value.Domain {
+	isOld := func(e *Expr) bool { return e.Type.SingleWeights && e.Type.Collation == collation }
+	yields := func(e *Expr) bool {
+		return isOld(e) || e.Strength < Implicit || e.isGivenValue() && e.Strength < Explicit
+	}
+	old := slices.ContainsFunc(args, isOld) && every(args, yields)
+	return value.DomainOf(value.Type{Base: value.VarChar, Collation: collation, SingleWeights: old})
 }
 
 // datetimeDomain compares instants if only TIMESTAMPs vary, so that their indexes can be searched.

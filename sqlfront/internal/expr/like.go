@@ -19,7 +19,7 @@ func (b *Builder) likeDomain(args []*Expr) (value.Domain, error) {
 	if err != nil {
 		return value.Domain{}, err
 	}
-	return value.DomainOf(value.StringType(0, collation)), nil
+	return stringDomain(collation, args[:2]), nil
 }
 
 // likeEscape returns the escape character of a LIKE, or "" if it has none. The clause is nil if it is not given.

@@ -71,7 +71,7 @@ func Encodable(text string, set sql.CharacterSetID) (string, Loss) {
 		if r == utf8.RuneError && size == 1 {
 			return out.String(), BadText
 		}
-		if _, ok := set.Encoder().EncodeRune([]byte(text[:size])); !ok {
+		if !canEncode(r, set) {
 			r, loss = '?', BadText
 		}
 		out.WriteRune(r)
@@ -79,6 +79,20 @@ func Encodable(text string, set sql.CharacterSetID) (string, Loss) {
 	}
 	return out.String(), loss
 }
+
+func canEncode(r rune, set sql.CharacterSetID) bool {
+	switch {
+	case set == sql.CharacterSet_utf8mb3:
+		return r <= 0xFFFF
+	case IsUnicode(set):
+		return true
+	}
+	_, ok := set.Encoder().EncodeRune(utf8.AppendRune(nil, r))
+	return ok
+}
+
+// IsUnicode reports whether a character set is an encoding of Unicode.
+func IsUnicode(set sql.CharacterSetID) bool { return strings.HasPrefix(set.Name(), "utf") }
 
 // MinCharacterSize returns the fewest bytes that a character of the set takes.
 func MinCharacterSize(set sql.CharacterSetID) int {

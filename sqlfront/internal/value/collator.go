@@ -2,6 +2,7 @@ package value
 
 import (
 	"cmp"
+	"math"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -17,27 +18,59 @@ type Collator struct {
 	bytes  bool
 	sorter sql.CollationSorter
 	ascii  [utf8.RuneSelf]int32 // the sorter's answers, which it finds slowly
+	// plain has the weight of each byte that is a character with exactly one, and otherwise notPlain.
+	plain [1 << 8]int32
+
+	expansions func() map[int32][]int32 // by the library's weight; nil if there are none
+	// levels, if there are any, compare in turn in this one's place: letters, accents, case.
+	levels []*Collator
 }
 
-var collators sync.Map // sql.CollationID to *Collator
+const notPlain = math.MinInt32
 
-// CollatorOf returns the collation's Collator.
-func CollatorOf(id sql.CollationID) *Collator {
-	if known, ok := collators.Load(id); ok {
-		return known.(*Collator)
-	}
+func newCollator(id sql.CollationID) *Collator {
 	c := &Collator{ID: id, Pads: id.PadAttribute() == "PAD SPACE", sorter: id.Sorter()}
-	c.bytes = c.sorter == nil || id == sql.Collation_binary
+	c.bytes = c.sorter == nil || id == Binary
+	for b := range c.plain {
+		c.plain[b] = notPlain
+	}
 	for r := range c.ascii {
 		if c.ascii[r] = int32(r); !c.bytes {
 			c.ascii[r] = c.sorter(rune(r))
 		}
+		c.plain[r] = c.ascii[r]
 	}
-	collators.Store(id, c)
 	return c
 }
 
-// Next returns the weight and the size of the first character of text.
+// collators are one collation under the rules of today, and with one weight for each character.
+type collators struct{ current, singleWeights *Collator }
+
+var knownCollators sync.Map // sql.CollationID to *collators
+
+func collatorsOf(id sql.CollationID) *collators {
+	known, ok := knownCollators.Load(id)
+	if !ok {
+		both := &collators{newCollator(id), newCollator(id)}
+		both.current.expand()
+		if both.current.expansions == nil && both.current.levels == nil {
+			both.singleWeights = both.current
+		}
+		known, _ = knownCollators.LoadOrStore(id, both)
+	}
+	return known.(*collators)
+}
+
+// CollatorOf returns the collation's Collator.
+func CollatorOf(id sql.CollationID) *Collator { return collatorsOf(id).current }
+
+// HasExpansions reports whether [Type.SingleWeights] makes a difference to a collation.
+func HasExpansions(id sql.CollationID) bool {
+	both := collatorsOf(id)
+	return both.current != both.singleWeights
+}
+
+// Next returns the size of the first character of text, and the one weight by which LIKE and searches match it.
 func (c *Collator) Next(text string) (weight int32, size int) {
 	if text[0] < utf8.RuneSelf {
 		return c.ascii[text[0]], 1
@@ -54,24 +87,50 @@ func (c *Collator) Compare(a, b string) int {
 	if c.bytes {
 		return strings.Compare(a, b)
 	}
-	i := 0
-	for shorter := min(len(a), len(b)); i < shorter && a[i]|b[i] < utf8.RuneSelf; i++ {
-		if x, y := c.ascii[a[i]], c.ascii[b[i]]; x != y {
-			return cmp.Compare(x, y)
+	if c.levels != nil {
+		for _, level := range c.levels {
+			if order := level.Compare(a, b); order != 0 {
+				return order
+			}
 		}
+		return 0
 	}
-	for a, b = a[i:], b[i:]; a != "" || b != ""; {
-		if !c.Pads && (a == "" || b == "") {
-			return cmp.Compare(len(a), len(b))
+	i := 0
+	for shorter := min(len(a), len(b)); i < shorter; i++ {
+		x, y := c.plain[a[i]], c.plain[b[i]]
+		if x == notPlain || y == notPlain {
+			break
 		}
-		x, n := c.Next(cmp.Or(a, " "))
-		y, m := c.Next(cmp.Or(b, " "))
 		if x != y {
 			return cmp.Compare(x, y)
 		}
-		a, b = a[min(n, len(a)):], b[min(m, len(b)):]
 	}
-	return 0
+	if i == len(a) && i == len(b) {
+		return 0
+	}
+	return c.compareWeights(weights{collator: c, text: a[i:]}, weights{collator: c, text: b[i:]})
+}
+
+func (c *Collator) compareWeights(a, b weights) int {
+	beyond := int32(math.MinInt32) // the weight of what lies past a string's end
+	if c.Pads {
+		beyond = c.ascii[' ']
+	}
+	for {
+		x, inA := a.next()
+		y, inB := b.next()
+		switch {
+		case !inA && !inB:
+			return 0
+		case !inA:
+			x = beyond
+		case !inB:
+			y = beyond
+		}
+		if x != y {
+			return cmp.Compare(x, y)
+		}
+	}
 }
 
 // Equal reports whether two strings compare equal.

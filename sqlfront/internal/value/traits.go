@@ -65,7 +65,12 @@ func (t Type) TextCollation(connection sql.CollationID) sql.CollationID {
 }
 
 // Collator returns the one that compares the type's strings.
-func (t Type) Collator() *Collator { return CollatorOf(t.TextCollation(Binary)) }
+func (t Type) Collator() *Collator {
+	if t.SingleWeights {
+		return collatorsOf(t.Collation).singleWeights
+	}
+	return CollatorOf(t.TextCollation(Binary))
+}
 
 // AsNumber returns the type in which arithmetic reads the type: an integer, a DECIMAL or a float.
 func (t Type) AsNumber() Type {

@@ -50,6 +50,9 @@ type Type struct {
 	Zerofill bool
 	// Collation is that of a string, an ENUM or a SET, and otherwise unspecified.
 	Collation sql.CollationID
+	// SingleWeights marks a column made before its collation had expansions and ignorable
+	// characters. It keeps the old rules, which its keys follow, until its table is rebuilt.
+	SingleWeights bool
 	// Length is in characters for strings, but in bytes for TEXT. It is in bits for
 	// BIT, in digits for numbers and in dimensions for VECTOR.
 	Length uint32
