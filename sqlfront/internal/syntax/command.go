@@ -13,13 +13,12 @@ func (r *reading) command() Command {
 		return r.alterAccount()
 	case r.isAny(0, "CHECK", "OPTIMIZE", "REPAIR"):
 		return r.maintenance()
-	case r.is(0, "DROP", "FUNCTION", "IF", "EXISTS") && r.isName(4):
-		// No stored function can exist.
-		if _, end := r.tableName(4); end == len(r.tokens) {
-			return Nothing{}
-		}
+	case r.isAny(0, "SIGNAL", "RESIGNAL"):
+		return r.signal()
+	case r.is(0, "GET"):
+		return r.getDiagnostics()
 	}
-	return nil
+	return r.routineCommand()
 }
 
 func (r *reading) maintenance() Maintenance {

@@ -97,10 +97,6 @@ func (r *reading) restoreText(tree ast.Statement) {
 			}
 		}
 	})
-	if ddl, ok := tree.(*ast.DDL); ok && r.body > 0 {
-		ddl.SubStatementPositionStart = int(r.tokens[r.body].start)
-		ddl.SubStatementPositionEnd = int(r.tokens[len(r.tokens)-1].end)
-	}
 }
 
 func (r *reading) restoreName(column *ast.AliasedExpr) {

@@ -29,7 +29,9 @@ func Parse(text string, mode Mode) (s *Statement, rest string, err error) {
 	case r.Text == "":
 		return nil, "", sqlerr.New(sqlerr.EmptyQuery, "Query was empty")
 	}
-	if r.Command = r.command(); r.Command == nil && r.err == nil {
+	if r.body > 0 {
+		r.parseProgram()
+	} else if r.Command = r.command(); r.Command == nil && r.err == nil {
 		r.parse()
 	}
 	if r.err != nil {
@@ -40,9 +42,7 @@ func Parse(text string, mode Mode) (s *Statement, rest string, err error) {
 }
 
 func (r *reading) parse() {
-	for _, s := range r.simple {
-		r.respellStatement(s)
-	}
+	r.respellStatement(span{0, len(r.tokens)})
 	misnamed := r.respellTokens()
 	if r.err != nil {
 		return
@@ -51,7 +51,7 @@ func (r *reading) parse() {
 		return
 	}
 	// A long list of values has no names to restore, and is costly to visit.
-	if (misnamed || len(r.edits) > 0) && (r.body > 0 || r.hasSelect()) {
+	if (misnamed || len(r.edits) > 0) && r.hasSelect() {
 		r.restoreText(r.AST)
 	}
 	for _, repair := range r.repairs {

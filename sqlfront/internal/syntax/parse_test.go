@@ -115,7 +115,7 @@ func TestRefusals(t *testing.T) {
 		{"SELECT 'open", sqlerr.Syntax, "near ''open'"},
 		{"SELECT 1 /* open", sqlerr.Syntax, "near '/* open'"},
 		{"SELECT :name", sqlerr.Syntax, "near ':name'"},
-		{"CREATE DEFINER=a@b FUNCTION f() RETURNS INT RETURN 1", sqlerr.NotSupportedYet, "stored functions"},
+		{"CREATE FUNCTION f RETURNS INTEGER SONAME 'f.so'", sqlerr.NotSupportedYet, "loadable functions"},
 		{"SELECT a FROM t GROUP BY a WITH ROLLUP", sqlerr.NotSupportedYet, "ROLLUP"},
 		{"CREATE TABLE t (a INT) PARTITION BY HASH (a)", sqlerr.NotSupportedYet, "partitioned"},
 		{"CREATE TABLE t (a INT ZEROFILL)", sqlerr.NotSupportedYet, "ZEROFILL"},

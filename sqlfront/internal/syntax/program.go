@@ -29,8 +29,11 @@ func (r *reading) programBody(s span) int {
 	s.first = r.objectWord(s.first)
 	body := s.end
 	switch {
+	case r.is(0, "ALTER") && !r.is(s.first, "EVENT"):
 	case r.is(s.first, "PROCEDURE"):
 		body = r.skipCharacteristics(r.next(r.find(s, "(")))
+	case r.is(s.first, "FUNCTION"):
+		body = r.skipCharacteristics(r.typeEnd(r.next(r.find(s, "(")) + 1))
 	case r.is(s.first, "TRIGGER"):
 		body = r.find(s, "ROW") + 1
 		if r.isAny(body, "FOLLOWS", "PRECEDES") {
@@ -43,6 +46,23 @@ func (r *reading) programBody(s span) int {
 		return 0
 	}
 	return body
+}
+
+// typeEnd returns the index after the data type that starts at i.
+func (r *reading) typeEnd(i int) int {
+	for i++; ; {
+		switch {
+		case r.is(i, "CHARACTER", "SET"), r.is(i, "CHAR", "SET"):
+			i += 3
+		case r.isAny(i, "CHARSET", "COLLATE"):
+			i += 2
+		case r.isAny(i, "(", "PRECISION", "VARYING", "CHAR", "CHARACTER", "VARCHAR", "VARBINARY",
+			"SIGNED", "UNSIGNED", "ZEROFILL", "BINARY", "ASCII", "UNICODE", "BYTE"):
+			i = r.next(i)
+		default:
+			return i
+		}
+	}
 }
 
 func (r *reading) skipCharacteristics(i int) int {
@@ -78,7 +98,6 @@ func (r *reading) enterBlocks(s span, depth int) int {
 		case r.is(i, "DECLARE") && r.is(i+2, "HANDLER", "FOR"):
 			i = r.afterHandlerConditions(i + 4)
 		default:
-			r.simple = append(r.simple, span{i, s.end})
 			return depth
 		}
 	}
@@ -86,15 +105,19 @@ func (r *reading) enterBlocks(s span, depth int) int {
 }
 
 // afterCondition returns the index after the THEN or DO that ends a condition.
-func (r *reading) afterCondition(s span) int {
-	for cases := 0; s.first < s.end; s.first++ {
-		switch s.first = r.find(s, "CASE", "END", "THEN", "DO"); {
-		case r.is(s.first, "CASE"):
+func (r *reading) afterCondition(s span) int { return min(r.endOfExpression(s, "THEN", "DO")+1, s.end) }
+
+// endOfExpression returns the first semicolon in s, or the first of some words that no CASE encloses.
+func (r *reading) endOfExpression(s span, words ...string) int {
+	for i, cases := s.first, 0; i < s.end; i = r.next(i) {
+		switch {
+		case r.text(i-1) == ".":
+		case r.text(i) == ";", cases == 0 && r.isAny(i, words...):
+			return i
+		case r.is(i, "CASE"):
 			cases++
-		case r.is(s.first, "END"):
+		case r.is(i, "END"):
 			cases = max(cases-1, 0)
-		case cases == 0:
-			return s.first + 1
 		}
 	}
 	return s.end

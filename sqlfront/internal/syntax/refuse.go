@@ -5,10 +5,6 @@ import "strings"
 // missing lists MySQL's statements that layersql lacks, by their first words.
 // An empty feature is named by those words.
 var missing = []struct{ words, feature string }{
-	{"CREATE FUNCTION", "stored functions"},
-	{"ALTER FUNCTION", "stored functions"},
-	{"DROP FUNCTION", "stored functions"},
-	{"SHOW CREATE FUNCTION", "stored functions"},
 	{"CREATE TABLESPACE", "tablespaces"},
 	{"ALTER TABLESPACE", "tablespaces"},
 	{"DROP TABLESPACE", "tablespaces"},
@@ -17,13 +13,7 @@ var missing = []struct{ words, feature string }{
 	{"SET RESOURCE GROUP", "resource groups"},
 	{"INSTALL", "plugins and components"},
 	{"UNINSTALL", "plugins and components"},
-	{"GET", "GET DIAGNOSTICS"},
-	{"XA", "XA in stored programs"},
-	{"CHECK", "CHECK TABLE in stored programs"},
-	{"OPTIMIZE", "OPTIMIZE TABLE in stored programs"},
-	{"REPAIR", "REPAIR TABLE in stored programs"},
 	{words: "ALTER INSTANCE"},
-	{words: "ALTER PROCEDURE"},
 	{words: "CACHE INDEX"},
 	{words: "CHECKSUM TABLE"},
 	{words: "CLONE"},
@@ -52,8 +42,8 @@ func (r *reading) refuseStatement(s span) {
 	if r.isAny(s.first, "SELECT", "INSERT", "UPDATE", "DELETE", "BEGIN", "COMMIT") {
 		return
 	}
-	if r.is(s.first, "CREATE") && r.is(r.objectWord(s.first), "FUNCTION") {
-		r.refuse("stored functions")
+	if r.is(s.first, "CREATE") && r.is(r.objectWord(s.first), "FUNCTION") && r.find(s, "SONAME") < s.end {
+		r.refuse("loadable functions")
 	}
 	for _, m := range missing {
 		i, matches := s.first, true

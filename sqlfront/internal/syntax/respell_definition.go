@@ -33,14 +33,9 @@ func (r *reading) respellDefinition(s span) {
 		r.checkOptions(span{object + 1, s.end})
 	case r.is(s.first, "DROP", "VIEW") && s.end > afterName && r.isAny(s.end-1, "RESTRICT", "CASCADE"):
 		r.remove(s.end-1, 1)
-	case r.isAny(object, "TRIGGER", "PROCEDURE") && r.is(object+1, "IF", "NOT", "EXISTS"):
+	case r.isAny(object, "TRIGGER", "PROCEDURE", "FUNCTION") && r.is(object+1, "IF", "NOT", "EXISTS"):
 		r.remove(object+1, 3)
 		r.IfNotExists = true
-	}
-	// The parser takes few statements as a trigger's body, and any within a block.
-	if r.is(object, "TRIGGER") && s.end == r.body && !r.isAny(r.body, "BEGIN", "SET", "INSERT", "REPLACE", "UPDATE", "DELETE", "CALL") {
-		r.insertBefore(r.body, " BEGIN ")
-		r.insertAfter(len(r.tokens)-1, "; END")
 	}
 }
 

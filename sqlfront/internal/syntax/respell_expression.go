@@ -68,7 +68,7 @@ func (r *reading) respellWord(i int) {
 		}
 	case "YEAR_MONTH", "DAY_HOUR", "DAY_MINUTE", "DAY_SECOND", "DAY_MICROSECOND", "HOUR_MINUTE", "HOUR_SECOND",
 		"HOUR_MICROSECOND", "MINUTE_SECOND", "MINUTE_MICROSECOND", "SECOND_MICROSECOND":
-		if !r.is(i-2, "EXTRACT") && (r.body == 0 || i > r.body) {
+		if !r.is(i-2, "EXTRACT") && r.body == 0 {
 			r.replace(i, 1, QuoteName(r.text(i))) // After INTERVAL, the parser takes any name.
 		}
 	case "INTERVAL":

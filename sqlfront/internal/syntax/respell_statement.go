@@ -15,7 +15,9 @@ func (r *reading) respellStatement(s span) {
 	r.refuseStatement(s)
 	var buffer wordBuffer
 	switch i := s.first + 1; string(r.keyword(s.first, &buffer)) {
-	case "INSERT", "REPLACE", "UPDATE":
+	case "INSERT", "REPLACE":
+		r.respellInsert(span{r.removePriority(i), s.end})
+	case "UPDATE":
 		r.removePriority(i)
 	case "DELETE":
 		r.respellDelete(span{r.removePriority(i), s.end})
@@ -64,9 +66,39 @@ func (r *reading) removePriority(i int) int {
 	return i
 }
 
+// respellInsert handles the row alias after INSERT ... SET, which the parser takes only after VALUES.
+func (r *reading) respellInsert(s span) {
+	set := r.find(s, "SET", "VALUES", "VALUE", "SELECT")
+	if !r.is(set, "SET") {
+		return
+	}
+	as := r.find(span{set, s.end}, "AS")
+	if !r.isName(as + 1) {
+		return
+	}
+	var columns ast.Columns
+	end := as + 2
+	if r.text(end) == "(" {
+		for _, column := range r.items(r.inside(end)) {
+			columns = append(columns, ast.NewColIdent(r.value(column.first)))
+		}
+		end = r.next(end)
+	}
+	r.remove(as, end-as)
+	r.repairs = append(r.repairs, func(tree ast.Statement) {
+		if insert, ok := tree.(*ast.Insert); ok {
+			if rows, ok := insert.Rows.(*ast.AliasedValues); ok {
+				rows.As, rows.Columns = ast.NewTableIdent(r.value(as+1)), columns
+			}
+		}
+	})
+}
+
 func (r *reading) respellDelete(s span) {
 	if r.is(s.first, "IGNORE") {
-		r.refuse("DELETE IGNORE")
+		r.remove(s.first, 1)
+		r.Ignore = true
+		s.first++
 	}
 	if !r.is(s.first, "FROM") {
 		return
@@ -74,10 +106,6 @@ func (r *reading) respellDelete(s span) {
 	_, after := r.tableName(s.first + 1)
 	alias := r.skip(after, "AS")
 	if alias >= s.end || !r.isName(alias) || r.isReserved(alias) || r.is(after, "RETURNING") {
-		return
-	}
-	if r.body > 0 { // This form takes an alias, though no ORDER BY or LIMIT.
-		r.insertBefore(s.first, QuoteName(r.value(alias))+" ")
 		return
 	}
 	r.remove(after, alias+1-after)
@@ -121,7 +149,7 @@ func (r *reading) respellStart(s span) {
 	for _, option := range r.items(options) {
 		switch words := option.end - option.first; {
 		case words == 3 && r.is(option.first, "WITH", "CONSISTENT", "SNAPSHOT"):
-			r.ConsistentSnapshot = r.body == 0
+			r.ConsistentSnapshot = true
 		case words == 2 && r.is(option.first, "READ") && access == "":
 			access = "READ " + r.text(option.first+1)
 		default:
@@ -140,14 +168,10 @@ func (r *reading) readCompletion(s span) {
 	chain, noChain := r.is(i, "AND", "CHAIN"), r.is(i, "AND", "NO", "CHAIN")
 	i = r.skip(r.skip(i, "AND", "CHAIN"), "AND", "NO", "CHAIN")
 	release, noRelease := r.is(i, "RELEASE"), r.is(i, "NO", "RELEASE")
-	switch {
-	case chain && release:
+	if chain && release {
 		r.unexpected(s.end)
-	case r.body == 0:
-		r.Chain, r.NoChain, r.Release, r.NoRelease = chain, noChain, release, noRelease
-	case chain || release:
-		r.refuse("AND CHAIN and RELEASE in stored programs")
 	}
+	r.Chain, r.NoChain, r.Release, r.NoRelease = chain, noChain, release, noRelease
 }
 
 // quoteSavepoint allows keywords that are not reserved as savepoint names.

@@ -109,10 +109,7 @@ func (r *reading) respellSymbol(i int, text string) {
 			r.unexpected(i + 1)
 		}
 	case ":":
-		if r.body == 0 || !r.isAny(i+1, "BEGIN", "LOOP", "REPEAT", "WHILE") {
-			r.unexpected(i) // The library would read a named placeholder.
-		}
-		r.insertAfter(i, " ")
+		r.unexpected(i) // The library would read a named placeholder.
 	case ":=":
 		r.respellAssignment(i)
 	case "{":

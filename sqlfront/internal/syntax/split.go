@@ -20,10 +20,7 @@ func read(text string, mode Mode) (r *reading, rest string, err error) {
 	r.Text = text
 	scanner := NewScanner(text, mode)
 	piece, stop := r.readPiece(&scanner)
-	if r.body = r.programBody(piece); r.body == 0 {
-		r.simple = []span{piece}
-	} else {
-		r.simple = []span{{0, r.body}}
+	if r.body = r.programBody(piece); r.body > 0 {
 		piece.first = r.body
 		for depth := r.enterBlocks(piece, 0); depth > 0 && stop.Kind != End && r.err == nil; {
 			r.tokens = append(r.tokens, token{kind: Symbol, start: int32(stop.Start), end: int32(stop.End)})

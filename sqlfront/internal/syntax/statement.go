@@ -20,8 +20,12 @@ type Statement struct {
 	// MaxExecutionTime is the optimizer hint of that name, or 0.
 	MaxExecutionTime time.Duration
 
-	// IfNotExists is that clause of CREATE TRIGGER or PROCEDURE, which AST lacks.
+	// Program is the stored program that the statement defines, or nil.
+	Program *Program
+	// IfNotExists is that clause of CREATE TRIGGER, PROCEDURE or FUNCTION, which AST lacks.
 	IfNotExists bool
+	// Ignore is that word of DELETE, which AST lacks.
+	Ignore bool
 	// ConvertColumns marks ALTER TABLE ... CONVERT TO CHARACTER SET, which AST
 	// shows as a change of the table's default alone.
 	ConvertColumns bool

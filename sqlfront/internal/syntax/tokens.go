@@ -25,9 +25,6 @@ type reading struct {
 	Statement
 	mode   Mode
 	tokens []token
-	// simple lists the statements that hold no other: the whole text, or the
-	// header and the leaves of a stored program.
-	simple []span
 	// body is the first token of a stored program's body, or 0.
 	body int
 	// marks are the openings and closings of versioned comments.
