@@ -31,7 +31,7 @@ func (t *table) GetNextAutoIncrementValue(ctx *sql.Context, given any) (uint64, 
 	if err := useTables(ctx); err != nil {
 		return 0, err
 	}
-	id, err := txnOf(ctx).NextAutoIncrement(ctx, t.stored, t.use.sequence)
+	id, _, err := txnOf(ctx).ReserveAutoIncrement(ctx, t.stored, t.use.sequence, 1)
 	t.use.ids.offered = id
 	return id, err
 }

@@ -1,12 +1,15 @@
 package catalog
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 var (
@@ -76,7 +79,27 @@ func (e *editor) Insert(ctx *sql.Context, values sql.Row) error {
 		e.table.use.ids.Changes++
 		e.table.noteID(ctx, values)
 	}
-	return err
+	return e.forLibrary(ctx, err)
+}
+
+// forLibrary turns a duplicate into the library's error, which holds the row that is in the way.
+func (e *editor) forLibrary(ctx *sql.Context, err error) error {
+	duplicate, ok := errors.AsType[*rowstore.Duplicate](err)
+	if !ok {
+		return err
+	}
+	var existing sql.Row
+	if duplicate.Key != nil {
+		read := rowstore.Read{Ranges: []rowstore.Range{{Lo: duplicate.Key, Point: true}}, Lock: rowstore.ForUpdate, View: rowstore.Constraint}
+		if err := txnOf(ctx).Scan(ctx, &e.current, e.table.stored, read); err != nil || !e.current.Next() {
+			return cmp.Or(err, e.current.Err())
+		}
+		e.current.Remember()
+		if existing, err = e.table.stored.Decode(nil, e.current.Row(), nil); err != nil {
+			return err
+		}
+	}
+	return sql.NewUniqueKeyErr(duplicate.In(value.Zone{}).Message, duplicate.Index.Kind == codec.Primary, existing)
 }
 
 func (e *editor) encode(ctx *sql.Context, values sql.Row) error {
@@ -128,7 +151,7 @@ func (e *editor) updateCurrent(ctx *sql.Context, updated sql.Row) error {
 		}
 	}
 	e.table.noteID(ctx, updated)
-	return txnOf(ctx).Update(ctx, stored, e.current.Key(), e.current.Row(), &e.row)
+	return e.forLibrary(ctx, txnOf(ctx).Update(ctx, stored, e.current.Key(), e.current.Row(), &e.row))
 }
 
 func (e *editor) Delete(ctx *sql.Context, values sql.Row) error {

@@ -26,6 +26,7 @@ type Trigger struct {
 // immutable, and is made without opening a handle.
 type Links struct {
 	catalog  *engine.Catalog
+	version  uint64
 	tables   map[*engine.Table]*tableLinks
 	children map[engine.Name][]Reference // by folded parent
 	triggers map[engine.Name][]Trigger   // by folded database, oldest first
@@ -40,6 +41,12 @@ type tableLinks struct {
 // Cache keeps the links of the catalog last asked about. It is safe for concurrent use.
 type Cache struct{ last atomic.Pointer[Links] }
 
+// versions numbers all the links that the process makes.
+var versions atomic.Uint64
+
+// Version tells these links from all others, for a holder that must not keep their catalog alive.
+func (l *Links) Version() uint64 { return l.version }
+
 // Of returns a catalog's links. It decodes only the tables that have changed.
 func (c *Cache) Of(catalog *engine.Catalog) (*Links, error) {
 	last := c.last.Load()
@@ -50,7 +57,7 @@ func (c *Cache) Of(catalog *engine.Catalog) (*Links, error) {
 		return last, nil
 	}
 	l := &Links{
-		catalog: catalog, tables: make(map[*engine.Table]*tableLinks, len(last.tables)),
+		catalog: catalog, version: versions.Add(1), tables: make(map[*engine.Table]*tableLinks, len(last.tables)),
 		children: make(map[engine.Name][]Reference), triggers: make(map[engine.Name][]Trigger),
 	}
 	for _, database := range catalog.Databases() {

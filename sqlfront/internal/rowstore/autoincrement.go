@@ -55,16 +55,24 @@ func (t Table) PeekAutoIncrement() uint64 {
 	return Sequence{}.after(t.source.AutoIncrement().Last(), t.largestAutoIncrement())
 }
 
-// NextAutoIncrement uses up a value. No rollback gives it back.
-func (t *Txn) NextAutoIncrement(ctx context.Context, table Table, s Sequence) (uint64, error) {
+// ExhaustedCounter is the value past which no counter can go.
+const ExhaustedCounter = math.MaxUint64
+
+// After returns the first value above last.
+func (s Sequence) After(last uint64) uint64 { return s.after(last, ExhaustedCounter) }
+
+// ReserveAutoIncrement uses up count values in a row, or as many as the column can hold. No rollback gives them back.
+func (t *Txn) ReserveAutoIncrement(ctx context.Context, table Table, s Sequence, count uint64) (first, last uint64, err error) {
 	if _, err := t.lockForWrite(ctx, table); err != nil {
-		return 0, err
+		return 0, 0, err
 	}
-	counter, largest := table.source.AutoIncrement(), table.largestAutoIncrement()
+	counter, largest, step := table.source.AutoIncrement(), table.largestAutoIncrement(), max(s.Increment, 1)
 	for {
-		last := counter.Last()
-		if next := s.after(last, largest); next <= last || counter.CompareAndSwap(last, next) {
-			return next, nil
+		used := counter.Last()
+		first = s.after(used, largest)
+		last = first + min(count-1, (largest-first)/step)*step
+		if first <= used || counter.CompareAndSwap(used, last) {
+			return first, last, nil
 		}
 	}
 }

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/dolthub/go-mysql-server/sql"
-
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
 // Build fills new trees for a locked table from rows in any order, in bounded
@@ -144,7 +143,7 @@ func (b *Build) explain(err error) error {
 	var row codec.Row
 	primary := b.new.Indexes[0]
 	if b.indexes[0] == primary && row.Parse(twice.Second, b.new.initial) == nil && hasKey(primary, &row, twice.Key) {
-		return duplicate(b.ctx, b.old.Name(), primary, &row, nil)
+		return duplicate(b.old.Name(), primary, &row, nil)
 	}
 	var rows Cursor
 	if err := b.txn.Scan(b.ctx, &rows, b.readable(), Read{Ranges: Everything, Lock: ForShare, View: BeforeScan}); err != nil {
@@ -152,14 +151,14 @@ func (b *Build) explain(err error) error {
 	}
 	for rows.Next() {
 		if x := b.indexWithKey(rows.Row(), twice.Key); x != nil {
-			return duplicate(b.ctx, b.old.Name(), x, rows.Row(), nil)
+			return duplicate(b.old.Name(), x, rows.Row(), nil)
 		}
 	}
 	if err := rows.Err(); err != nil {
 		return err
 	}
 	// Only the conversion of the values made them equal.
-	return sql.NewUniqueKeyErr("Duplicate entry in a unique key of table '"+b.old.Name().Table+"'", false, nil)
+	return sqlerr.New(sqlerr.Duplicate, "Duplicate entry in a unique key of table '%s'", b.old.Name().Table)
 }
 
 // readable returns the old rows, under the new definition unless they are being rewritten.

@@ -48,6 +48,8 @@ type Layout struct {
 
 	// Description is for the caller's own form of the definition, to keep with the handle.
 	Description atomic.Value
+	// Writable is likewise for the definition with its expressions bound.
+	Writable atomic.Value
 	// Sample is likewise for package stats.
 	Sample atomic.Value
 
@@ -155,6 +157,9 @@ func (t *Txn) explain(table Table, err error) error {
 func damaged(table Table, format string, args ...any) error {
 	return sqlerr.New(sqlerr.Damaged, "Table '%s' is damaged: %s", table.Name(), fmt.Sprintf(format, args...))
 }
+
+// Parse points row at the fields of one of the table's records.
+func (l *Layout) Parse(row *codec.Row, record []byte) error { return row.Parse(record, l.initial) }
 
 // Encode fills row with a value for each column.
 func (l *Layout) Encode(ctx context.Context, row *codec.Row, values sql.Row) error {

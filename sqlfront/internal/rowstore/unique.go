@@ -1,14 +1,9 @@
 package rowstore
 
 import (
-	"context"
-	"strings"
-
-	"github.com/dolthub/go-mysql-server/sql"
+	"bytes"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
 // claim locks a unique key for a new entry, or fails if a row has it. It looks
@@ -45,11 +40,11 @@ func (c change) claim(e entry, existing Lock) error {
 		case existing == ForUpdate:
 			return c.duplicateOf(e, value)
 		}
-		return duplicate(c.ctx, c.table.Name(), e.index, c.row, nil)
+		return duplicate(c.table.Name(), e.index, c.row, nil)
 	}
 }
 
-// duplicateOf locks the row that has an entry's key, and returns an error that holds it.
+// duplicateOf locks the row that has an entry's key, and returns an error that names it.
 func (c change) duplicateOf(e entry, value []byte) error {
 	key, err := e.index.rowKey(e.key, value)
 	if err != nil {
@@ -66,35 +61,5 @@ func (c change) duplicateOf(e entry, value []byte) error {
 		}
 		return damaged(c.table, "index '%s' has an entry without a row", e.index.Name)
 	}
-	other.Remember()
-	values, err := c.table.Decode(nil, other.Row(), nil)
-	if err != nil {
-		return err
-	}
-	return duplicate(c.ctx, c.table.Name(), e.index, c.row, values)
-}
-
-// duplicate returns the error for a row whose key in an index is taken.
-func duplicate(ctx context.Context, table engine.Name, x *Index, row *codec.Row, existing sql.Row) error {
-	session, ok := ctx.(*sql.Context)
-	if !ok {
-		session = sql.NewEmptyContext()
-	}
-	texts := make([]string, len(x.Parts))
-	for i, part := range x.Parts {
-		value, err := part.Codec.Value(row.Field(part.Slot))
-		if err != nil {
-			return err
-		}
-		text, err := part.Codec.Type().SQL(session, nil, value)
-		if err != nil {
-			return err
-		}
-		if texts[i] = text.ToString(); part.Prefix > 0 {
-			characters := []rune(texts[i])
-			texts[i] = string(characters[:min(part.Prefix, len(characters))])
-		}
-	}
-	message := sqlerr.DuplicateEntry(strings.Join(texts, "-"), table.Table+"."+x.Name)
-	return sql.NewUniqueKeyErr(message, x.Kind == codec.Primary, existing)
+	return duplicate(c.table.Name(), e.index, c.row, bytes.Clone(key))
 }

@@ -26,8 +26,8 @@ func (t *Txn) beginChange(ctx context.Context, table Table, row *codec.Row) (cha
 }
 
 // Insert adds a row. If another row has one of its unique keys, Insert fails with
-// the library's error for that. When existing is ForUpdate, that row is then locked
-// for update and is in the error, ready to be replaced or changed.
+// a [*Duplicate]. When existing is ForUpdate, that row is then locked for update and
+// the error has its key, ready for it to be replaced or changed.
 func (t *Txn) Insert(ctx context.Context, table Table, row *codec.Row, existing Lock) error {
 	c, err := t.beginChange(ctx, table, row)
 	if err != nil {
@@ -121,6 +121,19 @@ func (c change) versionInSnapshot(key []byte) (seen *codec.Row, unseen bool, err
 		return nil, true, err
 	}
 	return &c.txn.seen, false, c.txn.seen.Parse(record, c.table.initial)
+}
+
+// Reread puts in row the newest version of one that the transaction has locked, if it is still there.
+func (t *Txn) Reread(table Table, key []byte, row *codec.Row) (found bool, err error) {
+	rows, err := t.on(table).ReadLatest(table.source, table.Indexes[0].tree, engine.Now)
+	if err != nil {
+		return false, t.explain(table, err)
+	}
+	record, found, err := rows.Get(key)
+	if found && err == nil {
+		err = row.Parse(record, table.initial)
+	}
+	return found && err == nil, t.explain(table, err)
 }
 
 // Delete removes a row. Key and old must be those of a cursor that read it ForUpdate.

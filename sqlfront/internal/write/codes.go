@@ -1,0 +1,25 @@
+package write
+
+import "github.com/layersql/layersql/sqlfront/internal/sqlerr"
+
+const (
+	nullInFile         sqlerr.Code = 1263
+	noDefault          sqlerr.Code = 1364
+	checkOptionFailed  sqlerr.Code = 1369
+	noDefaultUnderView sqlerr.Code = 1423
+	rowIsReferenced    sqlerr.Code = 1451
+	noReferencedRow    sqlerr.Code = 1452
+	counterExhausted   sqlerr.Code = 1467
+	cascadeDuplicate   sqlerr.Code = 1761
+	cascadeTooDeep     sqlerr.Code = 3008
+	checkViolated      sqlerr.Code = 3819
+)
+
+// skippable reports whether IGNORE turns an error into a warning, and passes over the row.
+func skippable(e *sqlerr.Error) bool {
+	switch sqlerr.Code(e.Num) {
+	case sqlerr.Duplicate, checkOptionFailed, rowIsReferenced, noReferencedRow, cascadeDuplicate, checkViolated:
+		return true
+	}
+	return false
+}

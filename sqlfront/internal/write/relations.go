@@ -1,0 +1,150 @@
+package write
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
+)
+
+// relations are a table's foreign keys and triggers in one version of the catalog.
+type relations struct {
+	version           uint64
+	parents, children []foreignKey
+	hasTriggers       bool
+}
+
+var unrelated relations
+
+// foreignKey is one, seen from the table at either end.
+type foreignKey struct {
+	objects.Reference
+	slots []codec.Slot // of this table
+
+	// The other end. Its index is nil if it has none for the key, or is not there at all,
+	// as can happen while foreign_key_checks is off.
+	other    rowstore.Table
+	index    *rowstore.Index
+	ownTable bool
+}
+
+// action is what a foreign key does to the children of a row that goes or changes its key.
+type action string
+
+// Any other action refuses the change.
+const (
+	cascade  action = "CASCADE"
+	setNull  action = "SET NULL"
+	restrict action = "RESTRICT"
+)
+
+func (a action) changesChildren() bool { return a == cascade || a == setNull }
+
+// relationsOf returns those of a table. The caller has a lock on it, or is about to take
+// one, which fails the statement's plan if DDL has added a foreign key meanwhile.
+func (w *Writer) relationsOf(table *Table, stored rowstore.Table) (*relations, error) {
+	if stored.Temporary() {
+		return &unrelated, nil
+	}
+	links, err := w.host.Links()
+	if err != nil {
+		return nil, err
+	}
+	if known := table.relations.Load(); known != nil && known.version == links.Version() {
+		return known, nil
+	}
+	r := &relations{version: links.Version(), hasTriggers: links.HasTriggers(stored.Source())}
+	for _, reference := range objects.References(stored.Name(), stored.Definition) {
+		key := foreignKey{Reference: reference, slots: reference.Key.Slots}
+		if err := key.connect(w.txn, objects.Parent(&reference.Key), reference.Key.ParentColumns); err != nil {
+			return nil, err
+		}
+		r.parents = append(r.parents, key)
+	}
+	for _, reference := range links.Children(stored.Name()) {
+		key := foreignKey{Reference: reference, slots: slotsNamed(stored.Definition, reference.Key.ParentColumns)}
+		if err := key.connect(w.txn, reference.Child, reference.Columns); err != nil {
+			return nil, err
+		}
+		if key.slots != nil && key.index != nil {
+			key.ownTable = key.other.Source() == stored.Source()
+			r.children = append(r.children, key)
+		}
+	}
+	byName := func(a, b foreignKey) int { return strings.Compare(a.Key.Name, b.Key.Name) }
+	slices.SortStableFunc(r.children, byName)
+	table.relations.Store(r)
+	return r, nil
+}
+
+// connect finds the other end.
+func (k *foreignKey) connect(txn *rowstore.Txn, name engine.Name, columns []string) (err error) {
+	var found bool
+	if k.other, found, err = txn.OpenPermanent(name); !found {
+		return err
+	}
+	if slots := slotsNamed(k.other.Definition, columns); slots != nil {
+		if i := k.other.Definition.IndexLeadingWith(slots); i >= 0 {
+			k.index = k.other.Indexes[i]
+		}
+	}
+	return nil
+}
+
+// slotsNamed returns nil if the table lacks one of the columns.
+func slotsNamed(table *codec.Table, columns []string) []codec.Slot {
+	slots := make([]codec.Slot, len(columns))
+	for i, name := range columns {
+		position := table.ColumnNamed(name)
+		if position < 0 {
+			return nil
+		}
+		slots[i] = table.Columns[position].Slot
+	}
+	return slots
+}
+
+func (k *foreignKey) differs(a, b *codec.Row) bool {
+	return slices.ContainsFunc(k.slots, func(slot codec.Slot) bool { return !codec.SameField(a.Field(slot), b.Field(slot)) })
+}
+
+func (k *foreignKey) errReferenced() error {
+	return sqlerr.New(rowIsReferenced, "Cannot delete or update a parent row: a foreign key constraint fails (%s)", describe(k.Reference))
+}
+
+// ErrNoParent is the error for a row whose foreign key refers to no row.
+func ErrNoParent(key objects.Reference) error {
+	return sqlerr.New(noReferencedRow, "Cannot add or update a child row: a foreign key constraint fails (%s)", describe(key))
+}
+
+// describe spells a foreign key as MySQL's messages do, from which libraries read its parts.
+func describe(r objects.Reference) string {
+	parent := syntax.QuoteName(r.Key.ParentTable)
+	if !objects.SameName(r.Key.ParentDatabase, r.Child.Database) {
+		parent = syntax.QuoteName(r.Key.ParentDatabase) + "." + parent
+	}
+	text := fmt.Sprintf("%s.%s, CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)",
+		syntax.QuoteName(r.Child.Database), syntax.QuoteName(r.Child.Table), syntax.QuoteName(r.Key.Name),
+		quoteNames(r.Columns), parent, quoteNames(r.Key.ParentColumns))
+	if a := action(r.Key.OnDelete); a.changesChildren() || a == restrict {
+		text += " ON DELETE " + string(a)
+	}
+	if a := action(r.Key.OnUpdate); a.changesChildren() || a == restrict {
+		text += " ON UPDATE " + string(a)
+	}
+	return text
+}
+
+func quoteNames(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = syntax.QuoteName(name)
+	}
+	return strings.Join(quoted, ", ")
+}
