@@ -12,11 +12,12 @@ const ErrorLevel = "Error"
 
 // diagnostics are the conditions that the latest statement raised.
 type diagnostics struct {
-	kept     []*sql.Warning // the first max_error_count of them
-	newest   *sql.Warning
-	current  counts
-	previous counts // of the statement before, which @@warning_count reports
-	held     bool   // @@lock_warnings: conditions pile up
+	kept      []*sql.Warning // the first max_error_count of them
+	described []description
+	newest    *sql.Warning
+	current   counts
+	previous  counts // of the statement before, which @@warning_count reports
+	held      bool   // @@lock_warnings: conditions pile up
 }
 
 type counts struct{ all, errors int64 }
@@ -27,6 +28,7 @@ func (s *Session) Warn(w *sql.Warning) {
 		return
 	}
 	d := &s.diagnostics
+	s.raised++
 	d.newest = w
 	d.current.all++
 	if w.Level == ErrorLevel {

@@ -31,6 +31,7 @@ type Session struct {
 	last        sql.LastQueryInfo
 	triggers    map[string]ast.Statement
 	diagnostics diagnostics
+	raised      uint64
 }
 
 var _ sql.Session = (*Session)(nil)

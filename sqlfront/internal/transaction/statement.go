@@ -124,3 +124,6 @@ func (s *State) fail(scope Scope, err error) {
 		s.rollback()
 	}
 }
+
+// Doomed reports whether a nested statement has met an error that ends the transaction, which no handler may hide.
+func (s *State) Doomed() bool { return s.doomed != nil }
