@@ -23,6 +23,8 @@ type Context struct {
 	Database string        // the current one, or ""
 	// Variables is nil outside a stored program.
 	Variables Variables
+	// Function finds a stored function, or fails. If it is nil there are none.
+	Function func(name engine.Name) (*Function, error)
 	// FullGroupBy is ONLY_FULL_GROUP_BY.
 	FullGroupBy bool
 }
@@ -32,10 +34,13 @@ type Statement struct {
 	*logical.Statement
 	// Results describes a query's outputs.
 	Results []Result
+	// Change is nil for a query.
+	Change *Change
 
 	Dependencies  []Dependency
 	Privileges    []Privilege
 	UserVariables []UserVariable
+	Functions     []*Function
 	// Transient says that the statement also rests on something else, and serves one execution.
 	Transient bool
 }
@@ -78,6 +83,8 @@ type binder struct {
 	anyValues map[*expr.Expr]bool
 	// assigns says that the statement may change a user variable while it runs.
 	assigns bool
+	// fields are the user variables that LOAD DATA reads from its file.
+	fields []column
 	// special, if set, binds DEFAULT(column) and VALUES(column) for a write. It returns nil for what it leaves.
 	special func(ast.Expr) (*expr.Expr, error)
 }

@@ -50,7 +50,7 @@ type VirtualColumn struct {
 // Privilege is one right that a statement needs.
 type Privilege struct {
 	Type sql.PrivilegeType
-	On   engine.Name
+	On   engine.Name // a table or a view, or for EXECUTE a function
 	// View is the outermost view through which the statement reaches On, if there is one.
 	View engine.Name
 	// AsDefiner says that Definer needs it, not the session. That is the clause as the parser spells it.

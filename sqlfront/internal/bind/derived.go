@@ -119,7 +119,7 @@ func (b *binder) viewTable(name engine.Name, view *codec.View, alias string, loc
 		return relation{}, err
 	}
 	s := r.sources[0]
-	s.database, s.view = name.Database, spec
+	s.database, s.name, s.view = name.Database, name, spec
 	for i := range s.columns {
 		s.columns[i].origin.Database, s.columns[i].origin.OriginalTable = name.Database, name.Table
 	}
@@ -127,13 +127,19 @@ func (b *binder) viewTable(name engine.Name, view *codec.View, alias string, loc
 }
 
 func (b *binder) viewQuery(name engine.Name, spec *ast.ViewSpec, lock rowLock) (*query, error) {
-	view, database, tables, special := b.view, b.Database, b.tables, b.special
-	defer func() { b.view, b.Database, b.tables, b.special = view, database, tables, special }()
+	defer b.insideView(name, spec)()
 	defer b.within(nil)()
-	b.view.open, b.view.lock = append(slices.Clip(view.open), name), lock
+	b.view.lock = lock
+	return b.query(spec.ViewExpr)
+}
+
+// insideView takes on a view's database and rights, and returns the function that undoes that.
+func (b *binder) insideView(name engine.Name, spec *ast.ViewSpec) (leave func()) {
+	view, database, tables, special := b.view, b.Database, b.tables, b.special
+	b.view.open = append(slices.Clip(view.open), name)
 	if !strings.EqualFold(spec.Security, "invoker") {
 		b.view.asDefiner, b.view.definer = true, spec.Definer
 	}
 	b.Database, b.tables, b.special = name.Database, nil, nil
-	return b.query(spec.ViewExpr)
+	return func() { b.view, b.Database, b.tables, b.special = view, database, tables, special }
 }

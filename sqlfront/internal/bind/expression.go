@@ -104,7 +104,7 @@ func (b *binder) function(call *ast.FuncExpr) (*expr.Expr, error) {
 	name := call.Name.Lowered()
 	switch {
 	case !call.Qualifier.IsEmpty():
-		return nil, sqlerr.New(sqlerr.NoSuchRoutine, "FUNCTION %s.%s does not exist", call.Qualifier.String(), call.Name.String())
+		return b.storedFunction(call)
 	case call.Over != nil:
 		return b.windowFunction(call)
 	case name == "any_value":
@@ -117,6 +117,8 @@ func (b *binder) function(call *ast.FuncExpr) (*expr.Expr, error) {
 		return b.aggregateFunction(call)
 	case call.Distinct:
 		return nil, errSyntaxIn(call)
+	case !scalar.IsFunction(name):
+		return b.storedFunction(call)
 	}
 	return nil, nil
 }

@@ -6,6 +6,7 @@ import (
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
 )
@@ -52,7 +53,8 @@ type relation struct {
 
 // source is one table of a FROM clause.
 type source struct {
-	database, alias string // a derived table has no database
+	database, alias string      // a derived table has no database
+	name            engine.Name // of a table or a view
 	columns         []column
 	scan            *logical.Scan // of a stored table
 	query           *query        // of a view, a derived table or a common table expression

@@ -99,7 +99,7 @@ func (b *binder) storedTable(table rowstore.Table, alias string, lock rowLock, h
 	scan := &logical.Scan{Table: table, Alias: alias, Block: b.scope.number, Lock: lock.lock, Wait: lock.wait}
 	scan.Allowed, scan.Forced = allowedIndexes(table, syntax.IndexHintsOf(hints))
 	name := table.Name()
-	s := &source{database: name.Database, alias: alias, scan: scan, columns: make([]column, 0, len(table.Columns))}
+	s := &source{database: name.Database, alias: alias, name: name, scan: scan, columns: make([]column, 0, len(table.Columns))}
 	for position, stored := range table.Columns {
 		t := stored.Codec.ValueType()
 		id := b.NewColumn(logical.Column{Table: alias, Name: stored.Name, Type: t, Scan: scan})

@@ -39,6 +39,9 @@ func (b *binder) variable(name *ast.ColName) (*expr.Expr, error) {
 }
 
 func (b *binder) userVariable(name string) *expr.Expr {
+	if field := b.fieldVariable(name); field != nil {
+		return field
+	}
 	t := b.Catalog.UserVariable(name)
 	b.UserVariables = append(b.UserVariables, UserVariable{name, t})
 	e := *b.x.UserVariable(name, t)

@@ -1,12 +1,9 @@
 // Package load reads the file of LOAD DATA, and writes that of SELECT ... INTO
 // OUTFILE, as MySQL does.
 //
-// The SQL library splits lines before it looks at quotes, keeps doubled quotes,
-// and takes the text NULL for NULL. Its plan is kept, but [Prepare] retypes the
-// source as text and [Build] supplies its rows. Values are therefore converted and
-// checked by the code that does so for INSERT. On the way out the library holds
-// every row and prints values in Go's notation, so [Export] replaces it.
+// [Rows] only takes lines apart, and leaves each field in a register as text. Package
+// write converts and checks them as it does the values of any INSERT.
 //
 // Caveats: fixed-width rows, and character sets in which ASCII is not itself, are
-// refused.
+// refused. Unlike MySQL, it passes over the byte-order mark of a file in UTF-8.
 package load

@@ -8,109 +8,105 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/types"
-
-	"github.com/layersql/layersql/sqlfront/internal/compat"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-const fileExists sqlerr.Code = 1086
+// Export is INTO OUTFILE, or INTO DUMPFILE, which writes one row with no marks at all.
+type Export struct {
+	Format
+	Name string
+	Dump bool
+}
 
-// Export runs SELECT ... INTO OUTFILE or DUMPFILE, whose file the caller has
-// vetted, and returns nil for any other INTO. A failure leaves no file.
-func Export(ctx *sql.Context, base sql.NodeExecBuilder, into *plan.Into, outer sql.Row) (sql.RowIter, error) {
-	path := cmp.Or(into.Outfile, into.Dumpfile)
-	if path == "" {
-		return nil, nil
-	}
-	if charset, err := charsetOf(into.Charset); err != nil || charset != sql.CharacterSet_Unspecified {
-		return nil, cmp.Or[error](err, sqlerr.Unsupported("INTO OUTFILE in the character set "+into.Charset))
-	}
+// Write puts rows of some types in a new file, whose path the caller has vetted, and
+// counts them. Next returns io.EOF after the last. A failure leaves no file.
+func (e *Export) Write(ctx *value.Context, path string, types []value.Type, next func() ([]value.Value, error)) (uint64, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, sqlerr.New(fileExists, "File '%s' already exists", path)
+		return 0, sqlerr.New(fileExists, "File '%s' already exists", path)
 	} else if err != nil {
-		return nil, err
+		return 0, err
 	}
-	e := exporter{Into: into, out: bufio.NewWriter(file), schema: into.Child.Schema(ctx)}
-	rows, err := base.Build(ctx, into.Child, outer)
-	if err == nil {
-		err = cmp.Or(e.writeRows(ctx, rows), rows.Close(ctx), e.out.Flush())
+	x := exporter{Export: e, ctx: ctx, out: bufio.NewWriter(file), types: types}
+	if err = cmp.Or(x.writeRows(next), x.out.Flush(), file.Close()); err != nil {
+		return 0, errors.Join(err, os.Remove(path))
 	}
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return nil, errors.Join(err, os.Remove(path))
-	}
-	return sql.RowsToRowIter(sql.Row{types.NewOkResult(e.written)}), nil
+	return x.written, nil
 }
 
 type exporter struct {
-	*plan.Into
+	*Export
+	ctx     *value.Context
 	out     *bufio.Writer
-	schema  sql.Schema
-	written int
+	types   []value.Type
+	written uint64
 }
 
-func (e *exporter) writeRows(ctx *sql.Context, rows sql.RowIter) error {
-	for line := []byte{}; ; e.written++ {
-		row, err := rows.Next(ctx)
+func (x *exporter) writeRows(next func() ([]value.Value, error)) error {
+	for line := []byte{}; ; x.written++ {
+		row, err := next()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err
-		case e.Dumpfile != "" && e.written > 0:
-			return sql.ErrMoreThanOneRow.New()
+		case x.Dump && x.written > 0:
+			return sqlerr.New(tooManyRows, "Result consisted of more than one row")
 		}
-		if line, err = e.appendLine(ctx, line[:0], row[len(row)-len(e.schema):]); err != nil {
-			return err
-		}
-		if _, err := e.out.Write(line); err != nil {
+		line = x.appendLine(line[:0], row)
+		if _, err := x.out.Write(line); err != nil {
 			return err
 		}
 	}
 }
 
-func (e *exporter) appendLine(ctx *sql.Context, line []byte, row sql.Row) ([]byte, error) {
-	separator := e.LinesStartingBy
-	for i, value := range row {
-		text, err := compat.Text(ctx, e.schema[i].Type, nil, value)
-		if err != nil {
-			return nil, err
+func (x *exporter) appendLine(line []byte, row []value.Value) []byte {
+	if x.Dump {
+		for i, v := range row {
+			line = append(line, x.text(v, x.types[i])...)
 		}
-		if e.Dumpfile != "" {
-			line = append(line, text.Raw()...)
-			continue
-		}
-		line, separator = append(line, separator...), e.FieldsTerminatedBy
+		return line
+	}
+	separator := x.LineStart
+	for i, v := range row {
+		line, separator = append(line, separator...), x.FieldEnd
 		switch {
-		case value != nil:
-			line = e.appendField(line, text.Raw(), e.schema[i].Type)
-		case e.FieldsEscapedBy == "":
+		case !v.IsNull():
+			line = x.appendField(line, x.text(v, x.types[i]), x.types[i])
+		case x.Escape == "":
 			line = append(line, "NULL"...)
 		default:
-			line = append(append(line, e.FieldsEscapedBy...), 'N')
+			line = append(append(line, x.Escape...), 'N')
 		}
 	}
-	if e.Dumpfile == "" {
-		line = append(line, e.LinesTerminatedBy...)
-	}
-	return line, nil
+	return append(line, x.LineEnd...)
 }
 
-func (e *exporter) appendField(line, text []byte, t sql.Type) []byte {
-	quote, escape := e.FieldsEnclosedBy, e.FieldsEscapedBy
-	end := cmp.Or(quote, e.FieldsTerminatedBy)
-	if e.FieldsEnclosedByOpt && types.IsNumber(t) {
+func (x *exporter) text(v value.Value, t value.Type) string {
+	if v.IsNull() {
+		return ""
+	}
+	text := x.ctx.ToText(v, t)
+	if x.converts() && !t.IsBinary() {
+		return value.Encode(text, x.Charset)
+	}
+	return text
+}
+
+func (x *exporter) appendField(line []byte, text string, t value.Type) []byte {
+	quote, end := x.Quote, cmp.Or(x.Quote, x.FieldEnd)
+	if x.QuotesOnlyText && t.IsNumber() {
 		quote = ""
 	}
 	line = append(line, quote...)
-	for _, b := range text {
-		if escape != "" && (b == 0 || starts(escape, b) || starts(end, b) || starts(e.LinesTerminatedBy, b)) {
-			line, b = append(line, escape...), cmp.Or(b, '0')
+	for _, b := range []byte(text) {
+		if x.Escape != "" && (b == 0 || starts(x.Escape, b) || starts(end, b) || starts(x.LineEnd, b)) {
+			line, b = append(line, x.Escape...), cmp.Or(b, '0')
 		}
 		line = append(line, b)
 	}
 	return append(line, quote...)
 }
+
+func starts(mark string, b byte) bool { return mark != "" && mark[0] == b }

@@ -8,16 +8,11 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
-// format is the FIELDS and LINES clauses. An empty mark never matches.
-type format struct {
-	fieldEnd, quote, escape string
-	lineStart, lineEnd      string
-}
-
 // reader takes a file apart into lines and fields. After a failure it acts as at
 // the end of the file, and err says why.
 type reader struct {
-	format
+	Format
+	marks  [256]bool // by byte: a mark starts with it
 	source *bufio.Reader
 	limit  int // on the size of a field
 	err    error
@@ -26,12 +21,18 @@ type reader struct {
 	lineEnded bool
 }
 
-func newReader(source io.Reader, f format, limit int) *reader {
-	if f.lineEnd == f.fieldEnd {
-		f.lineEnd = "" // a row then ends with its last column
+func newReader(source io.Reader, f Format, limit int) *reader {
+	if f.LineEnd == f.FieldEnd {
+		f.LineEnd = "" // a row then ends with its last column
 	}
-	size := 64<<10 + len(f.fieldEnd) + len(f.lineStart) + len(f.lineEnd)
-	return &reader{format: f, source: bufio.NewReaderSize(source, size), limit: limit}
+	size := 64<<10 + len(f.FieldEnd) + len(f.LineStart) + len(f.LineEnd)
+	r := &reader{Format: f, source: bufio.NewReaderSize(source, size), limit: limit}
+	for _, mark := range []string{f.FieldEnd, f.LineEnd, f.Quote, f.Escape} {
+		if mark != "" {
+			r.marks[mark[0]] = true
+		}
+	}
+	return r
 }
 
 func (r *reader) peek(n int) []byte {
@@ -64,7 +65,7 @@ func (r *reader) next() byte {
 
 // startLine moves to the first field of the next line, if there is one.
 func (r *reader) startLine() bool {
-	for r.lineStart != "" && !r.take(r.lineStart) && !r.atEnd() {
+	for r.LineStart != "" && !r.take(r.LineStart) && !r.atEnd() {
 		r.next()
 	}
 	r.lineEnded = r.atEnd()
@@ -73,8 +74,8 @@ func (r *reader) startLine() bool {
 
 // skipLine passes over the rest of a line, and reports whether it held anything.
 func (r *reader) skipLine() (skipped bool) {
-	for !r.lineEnded && r.lineEnd != "" && !r.atEnd() && !r.take(r.lineEnd) {
-		if skipped = true; !r.take(r.escape) || !r.atEnd() {
+	for !r.lineEnded && r.LineEnd != "" && !r.atEnd() && !r.take(r.LineEnd) {
+		if skipped = true; !r.take(r.Escape) || !r.atEnd() {
 			r.next()
 		}
 	}
@@ -87,7 +88,7 @@ func (r *reader) field() (value []byte, null, found bool) {
 		return nil, false, false
 	}
 	r.value = r.value[:0]
-	quoted, escapedNull := r.take(r.quote), false
+	quoted, escapedNull := r.take(r.Quote), false
 	for {
 		r.copyPlain()
 		switch {
@@ -96,21 +97,21 @@ func (r *reader) field() (value []byte, null, found bool) {
 			return nil, false, false
 		case r.atEnd():
 			if quoted { // The quote was never closed, so it is data.
-				return append([]byte(r.quote), r.value...), false, true
+				return append([]byte(r.Quote), r.value...), false, true
 			}
 			return r.value, r.isNull(escapedNull), true
-		case r.escape != r.quote && r.take(r.escape):
+		case r.Escape != r.Quote && r.take(r.Escape):
 			escapedNull = r.unescape() == 'N'
-		case quoted && r.take(r.quote):
-			if !r.take(r.quote) && (r.atEnd() && r.escape != r.quote || r.takeEnd()) {
+		case quoted && r.take(r.Quote):
+			if !r.take(r.Quote) && (r.atEnd() && r.Escape != r.Quote || r.takeEnd()) {
 				return r.value, escapedNull && len(r.value) == 1, true
 			}
-			r.value = append(r.value, r.quote...)
+			r.value = append(r.value, r.Quote...)
 		case !quoted && r.takeEnd():
 			return r.value, r.isNull(escapedNull), true
-		case r.escape == r.quote && r.take(r.escape):
-			r.take(r.escape)
-			r.value = append(r.value, r.escape...)
+		case r.Escape == r.Quote && r.take(r.Escape):
+			r.take(r.Escape)
+			r.value = append(r.value, r.Escape...)
 		default:
 			r.value = append(r.value, r.next())
 		}
@@ -120,31 +121,28 @@ func (r *reader) field() (value []byte, null, found bool) {
 // copyPlain takes the buffered bytes with which no mark starts.
 func (r *reader) copyPlain() {
 	ahead, n := r.peek(r.source.Buffered()), 0
-	for n < len(ahead) && !starts(r.fieldEnd, ahead[n]) && !starts(r.lineEnd, ahead[n]) &&
-		!starts(r.quote, ahead[n]) && !starts(r.escape, ahead[n]) {
+	for n < len(ahead) && !r.marks[ahead[n]] {
 		n++
 	}
 	r.value = append(r.value, ahead[:n]...)
 	_, _ = r.source.Discard(n) // they are buffered
 }
 
-func starts(mark string, b byte) bool { return mark != "" && mark[0] == b }
-
 func (r *reader) takeEnd() bool {
-	r.lineEnded = r.take(r.lineEnd)
-	return r.lineEnded || r.take(r.fieldEnd)
+	r.lineEnded = r.take(r.LineEnd)
+	return r.lineEnded || r.take(r.FieldEnd)
 }
 
 // isNull judges a field without quotes. The word counts only where text could have had them.
 func (r *reader) isNull(escapedNull bool) bool {
-	return escapedNull && len(r.value) == 1 || r.quote != "" && string(r.value) == "NULL"
+	return escapedNull && len(r.value) == 1 || r.Quote != "" && string(r.value) == "NULL"
 }
 
 var escapes = map[byte]byte{'0': 0, 'b': '\b', 'n': '\n', 'r': '\r', 't': '\t', 'Z': 0x1a}
 
 // unescape appends what the byte after an escape stands for, and returns that byte.
 func (r *reader) unescape() byte {
-	b := r.escape[0]
+	b := r.Escape[0]
 	if !r.atEnd() {
 		b = r.next()
 	}

@@ -5,191 +5,151 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
-	"github.com/layersql/layersql/sqlfront/internal/compat"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-const (
-	fileNotFound   sqlerr.Code = 29
-	unknownCharset sqlerr.Code = 1115
-	tooFewFields   sqlerr.Code = 1261
-	tooManyFields  sqlerr.Code = 1262
-)
+// FieldType is the type of a field.
+var FieldType = value.StringType(-1, value.DefaultCollation)
 
-// rows are those of one file. Each has the columns of the plan's ColNames.
-type rows struct {
-	plan     *plan.LoadData
-	charset  sql.CharacterSetID     // unspecified if the bytes are taken as they are
-	computed []*expression.GetField // the columns that SET reads
-	limit    int
+const byteOrderMark = "\uFEFF"
+
+// File is the file of one LOAD DATA.
+type File struct {
+	Format
+	Name  string
+	Local bool
+	// Skip is the number of lines to ignore.
+	Skip   uint64
+	Fields []Field
+}
+
+// Field says where one field of each line goes.
+type Field struct {
+	Register expr.ColumnID
+	// Variable, if it is not empty, names a user variable that gets it too.
+	Variable string
+	// Bytes marks the field of a binary column, which has no character set.
+	Bytes bool
+	// Absent is the value for a line that ends early. It is not the column's default.
+	Absent value.Value
+}
+
+// Host is the connection that loads a file.
+type Host interface {
+	// Open opens the client's file or the server's, if the session may.
+	Open(name string, local bool) (io.ReadCloser, error)
+	// SetVariable assigns a user variable.
+	SetVariable(name string, v value.Value, t value.Type) error
+}
+
+// Rows are the lines of a file.
+type Rows struct {
+	*File
+	host  Host
+	env   *expr.Env
+	limit int
 
 	file   io.Closer // nil until the first row is asked for
 	reader *reader
-	number int // of the current row
+	number int    // of the current row
+	texts  []byte // the values point into it, so it is never written over
 }
 
-// Build returns the rows of a source that [Prepare] has seen. Unless it is LOCAL,
-// the caller has vetted its file. No field may be longer than limit.
-func Build(ctx *sql.Context, source *plan.LoadData, limit int) (_ sql.RowIter, err error) {
-	r := &rows{plan: source, limit: limit}
-	if r.charset, err = charsetOf(source.Charset); err != nil {
-		return nil, err
-	}
-	for _, value := range source.SetExprs {
-		if value != nil {
-			sql.Inspect(ctx, value, func(_ *sql.Context, e sql.Expression) bool {
-				if column, ok := e.(*expression.GetField); ok {
-					r.computed = append(r.computed, column)
-				}
-				return true
-			})
-		}
-	}
-	return r, nil
-}
-
-func charsetOf(name string) (sql.CharacterSetID, error) {
-	charset, err := sql.ParseCharacterSet(cmp.Or(name, "binary"))
-	switch {
-	case err != nil:
-		return 0, sqlerr.New(unknownCharset, "Unknown character set: '%s'", name)
-	case charset == sql.CharacterSet_binary, charset == sql.CharacterSet_utf8mb3, charset == sql.CharacterSet_utf8mb4:
-		return sql.CharacterSet_Unspecified, nil
-	case charset.MaxLength() > 1 || charset.Encoder() == nil:
-		return 0, sqlerr.Unsupported("LOAD DATA in the character set " + name)
-	}
-	return charset, nil
+// Read returns the rows of a file, which leave their fields in env. No field may be longer than limit.
+func (f *File) Read(host Host, env *expr.Env, limit int) *Rows {
+	return &Rows{File: f, host: host, env: env, limit: limit}
 }
 
 // open is put off for as long as possible, since a client sends its file only once.
-func (r *rows) open(ctx *sql.Context) (err error) {
-	p := r.plan
-	var file io.ReadCloser
-	if p.Local {
-		file, err = ctx.LoadInfile(p.File)
-	} else {
-		file, err = os.Open(p.File)
-	}
+func (r *Rows) open() error {
+	file, err := r.host.Open(r.Name, r.Local)
 	if errors.Is(err, fs.ErrNotExist) {
-		return sqlerr.New(fileNotFound, "File '%s' not found", p.File)
+		return sqlerr.New(fileNotFound, "File '%s' not found", r.Name)
 	} else if err != nil {
 		return err
 	}
-	r.file, r.reader = file, newReader(file, format{
-		fieldEnd: p.FieldsTerminatedBy, quote: p.FieldsEnclosedBy, escape: p.FieldsEscapedBy,
-		lineStart: p.LinesStartingBy, lineEnd: p.LinesTerminatedBy,
-	}, r.limit)
-	for n := p.IgnoreNum; n > 0 && !r.reader.atEnd(); n-- {
+	r.file, r.reader = file, newReader(file, r.Format, r.limit)
+	if r.Charset == sql.CharacterSet_Unspecified {
+		r.reader.take(byteOrderMark)
+	}
+	for n := r.Skip; n > 0 && !r.reader.atEnd(); n-- {
 		r.reader.skipLine()
 	}
 	return nil
 }
 
-func (r *rows) Next(ctx *sql.Context) (sql.Row, error) {
+// Opened reports whether some of the file may have been read.
+func (r *Rows) Opened() bool { return r.file != nil }
+
+// Next reads a line.
+func (r *Rows) Next() (bool, error) {
 	if r.file == nil {
-		if err := r.open(ctx); err != nil {
-			return nil, err
+		if err := r.open(); err != nil {
+			return false, err
 		}
 	}
-	if err := ctx.Err(); err != nil || !r.reader.startLine() {
-		return nil, cmp.Or(err, r.reader.err, io.EOF)
+	if err := r.env.Ctx.Err(); err != nil || !r.reader.startLine() {
+		return false, cmp.Or(err, r.reader.err)
 	}
 	r.number++
-	given := make(sql.Row, len(r.plan.DestSch))
-	if err := r.readLine(ctx, given); err != nil || r.reader.err != nil {
-		return nil, cmp.Or(r.reader.err, err)
-	}
-	if err := r.applySet(ctx, given); err != nil {
-		return nil, err
-	}
-	return given[:len(r.plan.ColNames)], nil
+	err := r.readLine()
+	err = cmp.Or(r.reader.err, err)
+	return err == nil, err
 }
 
-// readLine gives each field to its variable, or to its place in a row.
-func (r *rows) readLine(ctx *sql.Context, row sql.Row) (err error) {
-	for i := 0; i < len(r.plan.UserVars) && err == nil; i++ {
-		var value any
-		field, null, found := r.reader.field()
-		if !found {
-			err = r.complain(ctx, sqlerr.New(tooFewFields, "Row %d doesn't contain data for all columns", r.number))
+func (r *Rows) readLine() (err error) {
+	for i := 0; i < len(r.Fields) && err == nil; i++ {
+		field := &r.Fields[i]
+		var v value.Value
+		if text, null, found := r.reader.field(); !found {
+			v, err = field.Absent, r.complain(tooFewFields, "Row %d doesn't contain data for all columns")
 		} else if !null {
-			value = r.decode(field)
+			v = r.decode(text, field.Bytes)
 		}
-		switch target := r.plan.UserVars[i].(type) {
-		case *expression.UserVar:
-			err = cmp.Or(err, ctx.SetUserVariable(ctx, target.Name, value, text))
-		case *expression.GetField:
-			if row[target.Index()] = value; !found {
-				row[target.Index()] = absent(r.plan.DestSch[target.Index()], target.Type(ctx))
-			}
+		r.env.Columns[field.Register] = v
+		if field.Variable != "" && err == nil {
+			err = r.host.SetVariable(field.Variable, v, FieldType)
 		}
 	}
 	if err == nil && r.reader.skipLine() {
-		err = r.complain(ctx, sqlerr.New(tooManyFields, "Row %d was truncated; it contained more data than there were input columns", r.number))
+		err = r.complain(tooManyFields, "Row %d was truncated; it contained more data than there were input columns")
 	}
 	return err
 }
 
-func (r *rows) decode(field []byte) string {
-	if r.charset != sql.CharacterSet_Unspecified {
-		if decoded, ok := r.charset.Encoder().Decode(field); ok {
-			return string(decoded)
+// textsSize is how much is allocated at a time for the fields.
+const textsSize = 32 << 10
+
+func (r *Rows) decode(text []byte, bytes bool) value.Value {
+	if !bytes && r.converts() {
+		if decoded, ok := value.Decode(string(text), r.Charset); ok {
+			return value.String(decoded)
 		}
 	}
-	return string(field)
-}
-
-// absent is the value for which a line has no field. It is not the column's default.
-func absent(column *sql.Column, t sql.Type) any {
-	switch {
-	case column.Nullable && (column.Default == nil || column.Default.String() == "NULL"):
-		return nil
-	case types.IsNumber(t):
-		return "0"
+	if len(text) > cap(r.texts)-len(r.texts) {
+		r.texts = make([]byte, 0, max(textsSize, len(text)))
 	}
-	return ""
+	start := len(r.texts)
+	r.texts = append(r.texts, text...)
+	return value.Bytes(r.texts[start:])
 }
 
 // complain returns a fault in a line, or makes a warning of it.
-func (r *rows) complain(ctx *sql.Context, fault *sqlerr.Error) error {
-	if !r.plan.IsIgnore && !r.plan.Local && sql.LoadSqlMode(ctx).Strict() {
-		return fault
+func (r *Rows) complain(code sqlerr.Code, format string) error {
+	if r.env.Strict {
+		return sqlerr.New(code, format, r.number)
 	}
-	ctx.Warn(fault.Num, "%s", fault.Message)
+	r.env.Warn(code, format, r.number)
 	return nil
 }
 
-// applySet computes the SET clause, which sees the fields in their columns' types.
-func (r *rows) applySet(ctx *sql.Context, row sql.Row) (err error) {
-	if len(r.plan.SetExprs) == 0 {
-		return nil
-	}
-	typed := make(sql.Row, len(row))
-	for _, read := range r.computed {
-		column := sql.Column{Name: read.Name(), Type: read.Type(ctx)}
-		if typed[read.Index()], err = compat.Store(ctx, &column, row[read.Index()], text, r.number); err != nil {
-			return err
-		}
-	}
-	for column, value := range r.plan.SetExprs {
-		if value == nil {
-			continue
-		}
-		if row[column], err = value.Eval(ctx, typed); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *rows) Close(*sql.Context) error {
+// Close closes the file.
+func (r *Rows) Close() error {
 	if r.file == nil {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/sqlfront/internal/compat"
-	"github.com/layersql/layersql/sqlfront/internal/load"
 	"github.com/layersql/layersql/sqlfront/internal/operator"
 )
 
@@ -42,10 +41,6 @@ func buildOwn(ctx *sql.Context, node sql.Node, row sql.Row) (sql.RowIter, error)
 	switch n := node.(type) {
 	case *plan.Kill:
 		return noRows(), connOf(ctx).kill(n.ConnID, n.Kt == plan.KillType_Connection)
-	case *plan.LoadData:
-		return load.Build(ctx, n, connOf(ctx).Settings().MaxPacket)
-	case *plan.Into:
-		return load.Export(ctx, connOf(ctx).db.analyzer.ExecBuilder, n, row)
 	case *plan.Call:
 		return noRows(), connOf(ctx).callFromTrigger(n, row)
 	case *plan.Set:

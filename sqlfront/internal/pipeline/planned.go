@@ -14,7 +14,6 @@ import (
 
 	"github.com/layersql/layersql/sqlfront/internal/catalog"
 	"github.com/layersql/layersql/sqlfront/internal/compat"
-	"github.com/layersql/layersql/sqlfront/internal/load"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -95,9 +94,6 @@ func (c *Conn) planAndOpen(s *syntax.Statement, effects effects, values bindings
 	}
 	node, flags, err := c.bind(ctx, s, values)
 	if err != nil {
-		return result.Set{}, err
-	}
-	if err := load.Prepare(ctx, node, s.AST); err != nil {
 		return result.Set{}, err
 	}
 	c.localize(node, s)

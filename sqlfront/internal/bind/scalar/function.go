@@ -79,6 +79,9 @@ func argumentsOf(list ast.SelectExprs) ([]ast.Expr, bool) {
 
 var intervalFunctions = map[string]string{"date_add": "date_add", "adddate": "date_add", "date_sub": "date_sub", "subdate": "date_sub"}
 
+// IsFunction reports whether a name in lower case is that of a builtin.
+func IsFunction(name string) bool { return expr.IsFunction(name) || intervalFunctions[name] != "" }
+
 func (b binder) namedFunction(n *ast.FuncExpr) (*expr.Expr, error) {
 	name := n.Name.Lowered()
 	args, ok := argumentsOf(n.Exprs)
