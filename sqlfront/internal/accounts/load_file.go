@@ -62,14 +62,15 @@ func (l *loadFile) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 		return nil, err
 	}
 	size, _ := limit.(uint64)
-	if contents, ok := l.read(ctx, file, int64(size)); ok {
+	if contents, ok := l.accounts.LoadFile(ctx, file, int64(size)); ok {
 		return contents, nil
 	}
 	return nil, nil
 }
 
-func (l *loadFile) read(ctx *sql.Context, file string, limit int64) ([]byte, bool) {
-	path, err := l.accounts.permitFile(ctx, file)
+// LoadFile reads a file of up to limit bytes. It reports false if the account may not, or it cannot.
+func (a *Accounts) LoadFile(ctx *sql.Context, file string, limit int64) ([]byte, bool) {
+	path, err := a.permitFile(ctx, file)
 	if err != nil {
 		return nil, false
 	}

@@ -23,9 +23,10 @@ const (
 	jsonDouble  // 8 bytes
 	jsonDecimal // length, decimal field
 	jsonString  // length, bytes
-	jsonTime    // an integer field
+	jsonTime    // an integer field; only format 1 wrote it
 	jsonArray   // count, values
 	jsonObject  // count, then for each member in byte order: length, name, value
+	jsonTyped   // the protocol's number for a type, length, text
 )
 
 func appendJSONTree(dst []byte, tree any) []byte {
@@ -45,8 +46,8 @@ func appendJSONTree(dst []byte, tree any) []byte {
 		return appendSized(append(dst, jsonDecimal), appendDecimal(nil, v))
 	case string:
 		return appendSized(append(dst, jsonString), v)
-	case time.Time:
-		return AppendInt(append(dst, jsonTime), v.UnixMicro())
+	case value.TypedScalar:
+		return appendSized(append(dst, jsonTyped, byte(v.Type)), v.Text)
 	case []any:
 		dst = binary.AppendUvarint(append(dst, jsonArray), uint64(len(v)))
 		for _, element := range v {
@@ -132,7 +133,9 @@ func (r *jsonReader) value(depth int) any {
 	case tag == jsonString:
 		return string(r.take(r.count()))
 	case tag == jsonTime:
-		return time.UnixMicro(r.integer()).UTC()
+		return value.DatetimeScalar(time.UnixMicro(r.integer()).UTC())
+	case tag == jsonTyped:
+		return value.TypedScalar{Type: value.FieldType(r.take(1)[0]), Text: string(r.take(r.count()))}
 	case tag == jsonDecimal:
 		if d := new(apd.Decimal); readDecimal(r.take(r.count()), d) == nil {
 			return d

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -142,13 +143,10 @@ func castToJSON(env *Env, v value.Value, from value.Type) (value.Value, error) {
 		return value.Document(env.ToJSON(v, from)), nil
 	}
 	document, err := value.ParseJSON(v.Str())
-	switch {
-	case err != nil:
-		return v, sqlerr.New(3141, "Invalid JSON text in argument 1 to function cast_as_json: \"%s\" in '%.128s'.", err, v.Str())
-	case value.JSONDepth(document.Document()) > value.MaxJSONDepth:
-		return v, value.ErrJSONTooDeep()
+	if _, malformed := errors.AsType[*value.JSONSyntaxError](err); malformed {
+		return v, sqlerr.New(3141, "Invalid JSON text in argument 1 to function cast_as_json: %v.", err)
 	}
-	return document, nil
+	return document, err
 }
 
 // CastToString is CAST to CHAR or BINARY, and CONVERT with USING. A negative length is none.

@@ -18,18 +18,18 @@ func (t *Table) Functions() []sql.Function {
 	return []sql.Function{
 		define("get_lock", 2, t.getLock),
 		define("release_lock", 1, func(ctx *sql.Context, name string, _ any) (any, error) {
-			exists, released := t.release(ctx.ID(), name)
+			exists, released := t.Release(ctx.ID(), name)
 			if !exists {
 				return nil, nil
 			}
 			return truth(released), nil
 		}),
 		define("is_free_lock", 1, func(_ *sql.Context, name string, _ any) (any, error) {
-			_, held := t.holder(name)
+			_, held := t.Holder(name)
 			return truth(!held), nil
 		}),
 		define("is_used_lock", 1, func(_ *sql.Context, name string, _ any) (any, error) {
-			if owner, held := t.holder(name); held {
+			if owner, held := t.Holder(name); held {
 				return int64(owner), nil
 			}
 			return nil, nil
@@ -51,7 +51,7 @@ func (t *Table) getLock(ctx *sql.Context, name string, timeout any) (any, error)
 	if seconds >= 0 && seconds < forever {
 		wait = time.Duration(seconds * float64(time.Second))
 	}
-	acquired, err := t.acquire(ctx, ctx.ID(), name, wait)
+	acquired, err := t.Acquire(ctx, ctx.ID(), name, wait)
 	return truth(acquired), err
 }
 

@@ -29,8 +29,8 @@ func NewTable() *Table {
 	return &Table{held: map[string]*lock{}, waiting: map[Owner]string{}}
 }
 
-// acquire reports whether owner got the lock in time. A negative wait has no end.
-func (t *Table) acquire(ctx context.Context, owner Owner, name string, wait time.Duration) (bool, error) {
+// Acquire reports whether owner got the lock in time. A negative wait has no end.
+func (t *Table) Acquire(ctx context.Context, owner Owner, name string, wait time.Duration) (bool, error) {
 	var expired <-chan time.Time
 	if wait > 0 {
 		timer := time.NewTimer(wait)
@@ -85,8 +85,8 @@ func (t *Table) stopWaiting(owner Owner) {
 	delete(t.waiting, owner)
 }
 
-// release gives up one hold on the lock if it is owner's.
-func (t *Table) release(owner Owner, name string) (exists, released bool) {
+// Release gives up one hold on the lock if it is owner's.
+func (t *Table) Release(owner Owner, name string) (exists, released bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	l := t.held[name]
@@ -114,7 +114,7 @@ func (t *Table) ReleaseAll(owner Owner) (holds int) {
 	return holds
 }
 
-func (t *Table) holder(name string) (Owner, bool) {
+func (t *Table) Holder(name string) (Owner, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if l := t.held[name]; l != nil {

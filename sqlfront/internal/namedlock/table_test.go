@@ -13,7 +13,7 @@ import (
 func TestTheWaitThatClosesACycleIsRefused(t *testing.T) {
 	table, ctx := NewTable(), context.Background()
 	for owner, name := range []string{"a", "b"} {
-		got, err := table.acquire(ctx, Owner(owner), name, 0)
+		got, err := table.Acquire(ctx, Owner(owner), name, 0)
 		require.NoError(t, err)
 		require.True(t, got)
 	}
@@ -21,7 +21,7 @@ func TestTheWaitThatClosesACycleIsRefused(t *testing.T) {
 	for owner, name := range []string{"b", "a"} {
 		go func() {
 			defer table.ReleaseAll(Owner(owner))
-			_, err := table.acquire(ctx, Owner(owner), name, time.Minute)
+			_, err := table.Acquire(ctx, Owner(owner), name, time.Minute)
 			outcomes <- err
 		}()
 	}

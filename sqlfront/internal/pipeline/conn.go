@@ -63,6 +63,7 @@ func newConn(db *DB, client Client) *Conn {
 func (c *Conn) startSession() {
 	c.session = session.New(c.id, c.db.globals.NewValues(), rowstore.NewTxn(c.db.node), &c.db.transactions)
 	c.session.SetLogger(c.db.log)
+	c.session.Connection = services{c}
 	c.state = c.session.State
 	c.ctx = sql.NewContext(context.Background(), sql.WithSession(c.session), sql.WithProcessList(processList{conn: c}),
 		sql.WithServices(sql.Services{LoadInfile: c.openLocalFile}))

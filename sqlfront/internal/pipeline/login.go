@@ -1,9 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
-	"net/netip"
-
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/expression/function"
 	"github.com/dolthub/go-mysql-server/sql/types"
@@ -29,10 +26,5 @@ func (l login) WithChildren(_ *sql.Context, children ...sql.Expression) (sql.Exp
 }
 
 func (login) Eval(ctx *sql.Context, _ sql.Row) (any, error) {
-	a := connOf(ctx).process.snapshot()
-	var host string
-	if peer, err := netip.ParseAddrPort(a.peer); err == nil && !peer.Addr().IsLoopback() {
-		host = peer.Addr().String()
-	}
-	return a.user + "@" + cmp.Or(host, "localhost"), nil
+	return services{connOf(ctx)}.Login(), nil
 }

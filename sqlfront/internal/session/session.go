@@ -5,6 +5,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/budget"
+	"github.com/layersql/layersql/sqlfront/internal/expr/builtin"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
@@ -25,6 +26,8 @@ type Session struct {
 	Budget budget.Budget
 	// State is the connection's transaction.
 	State *transaction.State
+	// Connection is what SQL's functions ask of the connection.
+	builtin.Connection
 
 	txn         *rowstore.Txn
 	user        map[string]UserVariable

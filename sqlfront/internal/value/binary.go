@@ -41,6 +41,7 @@ const (
 	booleanNode
 	arrayNode
 	objectNode
+	typedNode
 )
 
 func appendTree(dst []byte, tree any) []byte {
@@ -49,6 +50,8 @@ func appendTree(dst []byte, tree any) []byte {
 		return AppendBinary(append(dst, scalarNode), Value{})
 	case bool:
 		return append(dst, booleanNode, byte(Bool(node).bits))
+	case TypedScalar:
+		return appendSized(append(dst, typedNode, byte(node.Type)), node.Text)
 	case []any:
 		dst = binary.AppendVarint(append(dst, arrayNode), int64(len(node)))
 		for _, element := range node {
@@ -148,6 +151,8 @@ func (r *binaryReader) tree() any {
 	switch r.byte() {
 	case booleanNode:
 		return r.byte() != 0
+	case typedNode:
+		return TypedScalar{FieldType(r.byte()), r.sized().Clone().Str()}
 	case arrayNode:
 		array := make([]any, r.count())
 		for i := range array {
@@ -165,8 +170,6 @@ func (r *binaryReader) tree() any {
 	switch v := r.value(); v.Kind() {
 	case KindNull:
 		return nil
-	case KindUint:
-		return v.Uint()
 	default:
 		return new(Context).ToJSON(v, Type{})
 	}

@@ -3,56 +3,13 @@ package value
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/cockroachdb/apd/v3"
 )
-
-// ParseJSON reads a document. The library's reader makes every number a float,
-// which changes integers above 2^53.
-func ParseJSON(text string) (Value, error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	var v any
-	if err := decoder.Decode(&v); err != nil {
-		return Value{}, err
-	}
-	if strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n") != "" {
-		return Value{}, errors.New("the document root must not be followed by other values")
-	}
-	v, err := withNumbers(v)
-	return Document(v), err
-}
-
-func withNumbers(v any) (_ any, err error) {
-	switch value := v.(type) {
-	case json.Number:
-		if n, err := value.Int64(); err == nil {
-			return n, nil
-		} else if n, err := strconv.ParseUint(value.String(), 10, 64); err == nil {
-			return n, nil
-		}
-		return value.Float64()
-	case []any:
-		for i := 0; i < len(value) && err == nil; i++ {
-			value[i], err = withNumbers(value[i])
-		}
-	case map[string]any:
-		for key, member := range value {
-			if value[key], err = withNumbers(member); err != nil {
-				break
-			}
-		}
-	}
-	return v, err
-}
 
 // SortedKeys returns an object's keys in MySQL's order, the shortest first.
 func SortedKeys(object map[string]any) []string {
@@ -87,8 +44,8 @@ func AppendJSON(dst []byte, v any) []byte {
 			dst = AppendJSON(append(dst, ": "...), value[key])
 		}
 		return append(dst, '}')
-	case time.Time:
-		return appendJSONString(dst, string(CivilOf(value).Append(nil, MaxPrecision)))
+	case TypedScalar:
+		return appendJSONString(dst, value.Text)
 	default:
 		return fmt.Append(dst, value)
 	}
@@ -108,35 +65,14 @@ func appendJSONString(dst []byte, text string) []byte {
 	return append(dst, '"')
 }
 
-// ToJSON reads v as a JSON scalar. A string is not parsed.
-func (c *Context) ToJSON(v Value, t Type) any {
-	switch v.Kind() {
-	case KindJSON:
-		return v.Document()
-	case KindInt, KindUint:
-		if t.Boolean {
-			return v.IsTrue()
-		} else if v.Wide().Fits(false) {
-			return v.Int()
-		}
-		return v.Uint()
-	case KindFloat:
-		return v.Float()
-	case KindDecimal:
-		return t.rounded(v).Big()
-	}
-	if t.IsTemporal() && t.Base != Date {
-		t.Scale = MaxPrecision
-	}
-	return strings.Clone(c.ToText(v, t))
-}
-
 func documentSize(tree any) int64 {
 	const slot = 32
 	size := int64(slot)
 	switch value := tree.(type) {
 	case string:
 		size += int64(len(value))
+	case TypedScalar:
+		size += int64(len(value.Text))
 	case []any:
 		for _, element := range value {
 			size += documentSize(element)

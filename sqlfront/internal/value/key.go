@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math"
 	"strconv"
-	"time"
 
 	"github.com/cockroachdb/apd/v3"
 )
@@ -83,7 +82,11 @@ const (
 	jsonArrayKey
 	jsonFalseKey
 	jsonTrueKey
+	jsonDateKey
+	jsonTimeKey
 	jsonDatetimeKey
+	jsonBitKey
+	jsonBlobKey
 )
 
 func appendDocumentKey(dst []byte, tree any) []byte {
@@ -94,8 +97,8 @@ func appendDocumentKey(dst []byte, tree any) []byte {
 		return append(dst, jsonFalseKey+byte(Bool(value).bits))
 	case string:
 		return AppendBytesKey(append(dst, jsonStringKey), value)
-	case time.Time:
-		return binary.BigEndian.AppendUint64(append(dst, jsonDatetimeKey), uint64(CivilOf(value)))
+	case TypedScalar:
+		return value.appendKey(dst)
 	case float64:
 		d, _ := new(apd.Decimal).SetFloat64(value) // A document's numbers are finite.
 		return appendDecimalKey(append(dst, jsonNumberKey), BigDecimal(d))

@@ -256,8 +256,10 @@ func libraryInteger(v any) (Value, bool) {
 // PlainTree reduces whatever the library puts in documents to the types that [Document] takes.
 func PlainTree(v any) (_ any, err error) {
 	switch node := v.(type) {
-	case nil, bool, int64, uint64, float64, *apd.Decimal, string, time.Time:
+	case nil, bool, int64, uint64, float64, *apd.Decimal, string, TypedScalar:
 		return v, nil
+	case time.Time:
+		return DatetimeScalar(node), nil
 	case float32:
 		return float64(node), nil
 	case sql.JSONWrapper:

@@ -120,7 +120,11 @@ func (c *Context) describe(loss Loss, given Value, from Type, target Target) *sq
 	case BadText:
 		return sqlerr.New(sqlerr.WrongColumnValue, "Incorrect string value: '%s' %s", badBytes(text, to), where)
 	case BadJSON:
-		return sqlerr.New(3140, "Invalid JSON text: \"%.128s\" in value for column '%s'.", text, target.Name)
+		_, why := ParseJSON(text)
+		if !from.IsString() {
+			why = &JSONSyntaxError{Reason: "not a JSON text, may need CAST"}
+		}
+		return sqlerr.New(3140, "Invalid JSON text: %v in value for column '%s'.", why, target.Name)
 	case BinaryJSON:
 		return sqlerr.New(3144, "Cannot create a JSON value from a string with CHARACTER SET 'binary'.")
 	case DeepJSON:

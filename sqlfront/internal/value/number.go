@@ -95,6 +95,8 @@ func documentAsNumber(tree any) Value {
 		return BigDecimal(scalar)
 	case string:
 		return String(scalar)
+	case TypedScalar:
+		return String(scalar.Text)
 	}
 	return Bytes(AppendJSON(nil, tree))
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -141,8 +142,11 @@ func (c *Context) storeDocument(v Value, from Type) (Value, Loss) {
 			return Value{}, BinaryJSON
 		}
 		var err error
-		if v, err = ParseJSON(c.ToText(v, from)); err != nil || !from.IsString() {
+		v, err = ParseJSON(c.ToText(v, from))
+		if _, malformed := errors.AsType[*JSONSyntaxError](err); malformed || !from.IsString() {
 			return Value{}, BadJSON
+		} else if err != nil {
+			return Value{}, DeepJSON
 		}
 	}
 	if JSONDepth(v.Document()) > MaxJSONDepth {

@@ -117,7 +117,7 @@ func (d Duration) Value() Value { return Value{tag: uint64(KindTime), bits: uint
 func (v Value) Duration() Duration { return Duration(v.bits) }
 
 // Document returns a KindJSON. The tree is made of nil, bool, int64, uint64, float64,
-// *apd.Decimal, string, []any and map[string]any, and must never change again.
+// *apd.Decimal, string, TypedScalar, []any and map[string]any, and must never change again.
 func Document(tree any) Value { return Value{tag: uint64(KindJSON), ref: unsafe.Pointer(&tree)} }
 
 // Document reads a KindJSON. The caller must not change the tree.

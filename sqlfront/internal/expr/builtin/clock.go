@@ -80,7 +80,9 @@ func secondsType(precision int) value.Type {
 	return value.DecimalType(11, precision)
 }
 
-func isConvertible(i value.Instant) bool { return i >= value.Instant(value.Second) && i <= latestInstant }
+func isConvertible(i value.Instant) bool {
+	return i >= value.Instant(value.Second) && i <= latestInstant
+}
 
 // unixTimestamp gives 0 for what is no date, or lies before 1970.
 func unixTimestamp(c *call, env *expr.Env, v []value.Value) (value.Value, error) {

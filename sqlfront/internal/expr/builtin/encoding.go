@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"math"
 	"math/bits"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -83,11 +82,7 @@ func fromHex(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 const base64Line = 76
 
 func toBase64(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
-	var lines []string
-	for chunk := range slices.Chunk(v[0].Bytes(), base64Line/4*3) {
-		lines = append(lines, base64.StdEncoding.EncodeToString(chunk))
-	}
-	return c.joined(env, "\n", lines...)
+	return c.joined(env, "", value.Base64(v[0].Bytes()))
 }
 
 func fromBase64(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -66,10 +67,10 @@ func parseDocument(v value.Value, from value.Type, function string, i int) (valu
 		return null, errBinaryJSON()
 	}
 	parsed, err := value.ParseJSON(v.Str())
-	if err != nil {
+	if _, malformed := errors.AsType[*value.JSONSyntaxError](err); malformed {
 		return null, sqlerr.New(invalidJSONText, "Invalid JSON text in argument %d to function %s: %v.", i+1, function, err)
 	}
-	return checkedDocument(parsed.Document())
+	return parsed, err
 }
 
 // checkedDocument refuses a document that is too deep to be stored or read again.

@@ -8,8 +8,8 @@ import "github.com/layersql/layersql/sqlfront/internal/value"
 const (
 	Second = int64(value.Second)
 	Minute = int64(value.Minute)
-	Hour = int64(value.Hour)
-	Day = int64(value.Day)
+	Hour   = int64(value.Hour)
+	Day    = int64(value.Day)
 )
 
 const (
@@ -30,7 +30,9 @@ type Moment struct {
 func Of(c value.Civil) Moment { return Moment{c.Year(), c.Month(), c.Day(), int64(c.Clock())} }
 
 // Civil packs the date.
-func (m Moment) Civil() value.Civil { return value.NewCivil(m.Year, m.Month, m.Day, value.Duration(m.Clock)) }
+func (m Moment) Civil() value.Civil {
+	return value.NewCivil(m.Year, m.Month, m.Day, value.Duration(m.Clock))
+}
 
 var daysBefore = [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334}
 

@@ -1,0 +1,28 @@
+package pipeline
+
+import (
+	"cmp"
+	"net/netip"
+
+	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/layersql/layersql/sqlfront/internal/namedlock"
+)
+
+// services is a connection as SQL's functions see it.
+type services struct{ conn *Conn }
+
+func (s services) Login() string {
+	a := s.conn.process.snapshot()
+	var host string
+	if peer, err := netip.ParseAddrPort(a.peer); err == nil && !peer.Addr().IsLoopback() {
+		host = peer.Addr().String()
+	}
+	return a.user + "@" + cmp.Or(host, "localhost")
+}
+
+func (s services) NamedLocks() *namedlock.Table { return s.conn.db.namedLocks }
+
+func (s services) LoadFile(ctx *sql.Context, name string, limit int64) ([]byte, bool) {
+	return s.conn.db.accounts.LoadFile(ctx, name, limit)
+}
