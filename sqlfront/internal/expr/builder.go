@@ -41,6 +41,7 @@ type Builder struct {
 	Settings
 	params []Param
 	pinned map[int]bool
+	made   int
 	memos  int
 	// assigned has the types that the statement has so far given to user variables.
 	assigned map[string]value.Type
@@ -60,6 +61,12 @@ func (b *Builder) AddParam(p Param) int {
 
 // Memos returns how many memos the expressions built so far use.
 func (b *Builder) Memos() int { return b.memos }
+
+// Made returns about how many expressions have been built, as a measure of their memory.
+func (b *Builder) Made() int { return b.made }
+
+// ForgetValues lets go of the parameters' values, once nothing more is to be built.
+func (b *Builder) ForgetValues() { b.params = nil }
 
 // Pinned returns, in order, the parameters on whose values the expressions rest.
 func (b *Builder) Pinned() []int { return slices.Sorted(maps.Keys(b.pinned)) }
@@ -82,6 +89,7 @@ func (b *Builder) ColumnLike(id ColumnID, like *Expr) *Expr {
 
 // Literal returns a constant.
 func (b *Builder) Literal(v value.Value, t value.Type) *Expr {
+	b.made++
 	return &Expr{
 		Op: OpConstant, Value: v, Type: t, Nullable: v.IsNull(), Strength: strengthOf(t, Coercible),
 		Eval: func(*Env) (value.Value, error) { return v, nil },
@@ -103,6 +111,7 @@ func (b *Builder) natural(v value.Value) *Expr {
 
 // Param reads a parameter.
 func (b *Builder) Param(index int) *Expr {
+	b.made++
 	p := b.params[index]
 	e := &Expr{
 		Op: OpParam, Index: index, Type: p.Type, Volatility: PerExecution,

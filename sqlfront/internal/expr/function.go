@@ -73,6 +73,7 @@ func errArgumentCount(name string) error {
 
 // Apply builds a call of a function, which need not be registered.
 func (b *Builder) Apply(f *Function, args ...*Expr) (*Expr, error) {
+	b.made++
 	args = slices.Clone(args)
 	volatility := max(f.Volatility, volatilityOf(args))
 	operands := slices.Clone(args)

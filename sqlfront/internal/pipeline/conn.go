@@ -50,6 +50,7 @@ type Conn struct {
 	statements map[*Stmt]struct{}
 	named      map[string]*Stmt // by PREPARE, in lower case
 	calls      calls
+	scratch    scratch
 }
 
 func newConn(db *DB, client Client) *Conn {

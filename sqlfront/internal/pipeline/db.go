@@ -19,6 +19,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/compat"
 	"github.com/layersql/layersql/sqlfront/internal/logs"
 	"github.com/layersql/layersql/sqlfront/internal/namedlock"
+	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/system"
@@ -44,6 +45,7 @@ type DB struct {
 	analyzer *analyzer.Analyzer
 	accounts *accounts.Accounts
 	globals  *variables.Globals
+	plans    *plancache.Cache
 	started  time.Time
 
 	transactions transaction.Shared
@@ -65,6 +67,7 @@ func Open(node *engine.Node, o Options) (*DB, error) {
 	db := &DB{
 		node: node, options: o, globals: variables.NewGlobals(), started: time.Now(),
 		log: logs.Session(o.Logger), namedLocks: namedlock.NewTable(), conns: map[uint32]*Conn{},
+		plans: plancache.New(planCacheSize),
 	}
 	db.globals.Follows = func() bool { return node.Role() == engine.Follower }
 	db.provider = newProvider(catalog.NewProvider(system.Database(node)), db.namedLocks)

@@ -21,8 +21,7 @@ type execution struct {
 	first    []value.Value
 	firstErr error
 
-	countsFound bool // finish sets FOUND_ROWS(), which a plan of the library does itself
-	read        int64
+	rows queryRows // what Rows points to, for a query
 }
 
 func (c *Conn) next(e *execution) (row []value.Value, err error) {
@@ -33,7 +32,7 @@ func (c *Conn) next(e *execution) (row []value.Value, err error) {
 	defer c.survive(&err)
 	if row, err = e.Rows.Next(); err == nil {
 		// Not every operator looks, and a client can take long over a row.
-		e.read, err = e.read+1, c.ctx.Err()
+		err = c.ctx.Err()
 	}
 	return row, err
 }
@@ -77,9 +76,6 @@ func (c *Conn) finish(e *execution, err error) error {
 		last.RowCount.Store(-1)
 	} else {
 		last.RowCount.Store(int64(e.Affected))
-	}
-	if e.countsFound && e.Columns != nil {
-		last.FoundRows.Store(e.read)
 	}
 	return err
 }

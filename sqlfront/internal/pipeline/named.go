@@ -3,7 +3,6 @@ package pipeline
 import (
 	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql/expression"
 	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
@@ -59,21 +58,14 @@ func (c *Conn) executeNamed(e *execution, n *ast.Execute) error {
 	if err != nil {
 		return err
 	}
-	values := bindings{}
+	args := make([]Argument, len(n.VarList))
 	for i, variable := range n.VarList {
-		t, value, err := c.session.GetUserVariable(c.ctx, strings.TrimPrefix(variable, "@"))
-		if err != nil {
-			return err
-		}
-		if value == nil {
-			t = types.Null
-		}
-		values[placeholder(i)] = expression.NewLiteral(value, t)
+		args[i].Value, args[i].Type = c.session.UserVariable(strings.TrimPrefix(variable, "@"))
 	}
 	if c.calls.depth() == 0 {
 		c.announce(s.verb, s.parsed.MaxExecutionTime)
 	}
-	return s.execute(e, values)
+	return s.execute(e, args)
 }
 
 // deallocate is DEALLOCATE PREPARE.

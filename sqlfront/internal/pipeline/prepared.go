@@ -2,14 +2,18 @@ package pipeline
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 var errNotPreparable = sqlerr.New(sqlerr.NotPreparable, "This command is not supported in the prepared statement protocol yet")
@@ -18,6 +22,7 @@ var errNotPreparable = sqlerr.New(sqlerr.NotPreparable, "This command is not sup
 type Stmt struct {
 	conn     *Conn
 	parsed   *syntax.Statement
+	mode     syntax.Mode // in which it was parsed
 	verb     verb
 	database string // the current one when it was prepared, which its names refer to
 	columns  []Column
@@ -48,7 +53,7 @@ func (c *Conn) prepare(text string) (*Stmt, error) {
 	if !preparable(parsed) {
 		return nil, errNotPreparable
 	}
-	s := &Stmt{conn: c, parsed: parsed, verb: verbOf(parsed), database: c.Database()}
+	s := &Stmt{conn: c, parsed: parsed, mode: c.mode(), verb: verbOf(parsed), database: c.Database()}
 	if s.columns, err = c.describe(parsed); err != nil {
 		return nil, err
 	}
@@ -77,6 +82,16 @@ func (c *Conn) describe(s *syntax.Statement) (columns []Column, err error) {
 		return nil, nil
 	}
 	err = c.inspect(func() error {
+		if hasPlan(s) {
+			args := slices.Repeat([]Argument{{Type: c.Argument(value.String("")).Type}}, s.Params)
+			bound, err := c.bindStatement(&candidate{parsed: s, args: args})
+			if err == nil {
+				columns = plancache.Describe(bound)
+			}
+			if !errors.Is(err, errOldPath) {
+				return err
+			}
+		}
 		node, _, err := c.bind(c.ctx, s, nil)
 		if err != nil || v != verbSelect {
 			return err
@@ -148,11 +163,7 @@ func (s *Stmt) run(e *execution, args []Argument) (err error) {
 		return err
 	}
 	c.announce(s.verb, s.parsed.MaxExecutionTime)
-	values, err := bindArguments(args)
-	if err != nil {
-		return err
-	}
-	return s.execute(e, values)
+	return s.execute(e, args)
 }
 
 func (s *Stmt) check(args int) error {
@@ -165,12 +176,24 @@ func (s *Stmt) check(args int) error {
 	return nil
 }
 
-func (s *Stmt) execute(e *execution, values bindings) error {
+func (s *Stmt) execute(e *execution, args []Argument) error {
 	c := s.conn
 	_, changesDatabase := s.parsed.AST.(*ast.Use)
 	if current := c.Database(); current != s.database && !changesDatabase {
 		c.session.SetCurrentDatabase(s.database)
 		defer c.session.SetCurrentDatabase(current)
+	}
+	if hasPlan(s.parsed) {
+		q := newCandidate(c, s.parsed.Text, args)
+		q.parsed = s.parsed
+		if s.mode != c.mode() { // The text would now parse otherwise.
+			q.key, q.cached = nil, nil
+		}
+		return c.run(e, &q)
+	}
+	values, err := bindArguments(args)
+	if err != nil {
+		return err
 	}
 	return c.execute(e, s.parsed, values)
 }

@@ -40,6 +40,10 @@ func (c *Conn) runText(e *execution, text string) (rest string, err error) {
 	if err := c.checkSize(len(text)); err != nil {
 		return "", err
 	}
+	if q, ok := c.lift(text); ok {
+		c.announce(verbOf(q.parsed), q.parsed.MaxExecutionTime)
+		return "", c.run(e, &q)
+	}
 	s, rest, err := c.parse(text, c.client.MultiStatements)
 	if err == nil && s.Params > 0 {
 		err = sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: '?' is only for prepared statements")
@@ -47,6 +51,10 @@ func (c *Conn) runText(e *execution, text string) (rest string, err error) {
 	if err != nil {
 		c.session.ClearWarnings()
 		return "", err
+	}
+	if hasPlan(s) {
+		c.announce(verbOf(s), s.MaxExecutionTime)
+		return rest, c.run(e, &candidate{parsed: s})
 	}
 	return rest, c.runRequested(e, s, nil)
 }

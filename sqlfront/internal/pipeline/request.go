@@ -17,7 +17,7 @@ type request struct {
 	started time.Time
 	cancel  context.CancelCauseFunc
 	rows    uint64
-	fast    bool // the fast path ran it
+	fast    bool // its plan came from the cache
 
 	// These stop the watches on the caller's context and on the time limit. Each
 	// reports false if it was too late.
@@ -77,6 +77,7 @@ func (c *Conn) endRequest(err error) error {
 		}
 	}
 	c.session.Budget.End()
+	c.scratch.release()
 	if err != nil {
 		refusal := c.translate(err)
 		c.session.Warn(&sql.Warning{Level: session.ErrorLevel, Code: refusal.Num, Message: refusal.Message})

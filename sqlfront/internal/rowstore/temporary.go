@@ -143,3 +143,6 @@ func (t *Txn) HasTemporary(name engine.Name) bool {
 	_, ok := t.temporary.table(name)
 	return ok
 }
+
+// HasTemporaries reports whether the connection has ever made a temporary table.
+func (t *Txn) HasTemporaries() bool { return t.temporary.node != nil }

@@ -76,3 +76,6 @@ func (s *Session) GetCharacterSet() sql.CharacterSetID { return s.Values.Collati
 
 // GetCharacterSetResults returns the character set that results are sent in.
 func (s *Session) GetCharacterSetResults() sql.CharacterSetID { return s.Values.Results }
+
+// GetGlobalVariable returns @@global.name.
+func (s *Session) GetGlobalVariable(name string) (any, error) { return s.Values.Default(name) }

@@ -39,7 +39,11 @@ type Settings struct {
 	Notes         bool
 	Recursion     int64 // rounds of a recursive common table expression
 
+	DivisionDigits    uint8
+	GroupConcatLength uint32
+
 	Mode       *sql.SqlMode
+	ModeText   string
 	ValueMode  value.Mode
 	Parser     ast.ParserOptions
 	RawStrings bool // NO_BACKSLASH_ESCAPES
@@ -65,6 +69,8 @@ var decoders = map[string]func(*Settings, any){
 	"max_error_count":          func(s *Settings, v any) { s.KeptWarnings = int(integer(v)) },
 	"sql_notes":                func(s *Settings, v any) { s.Notes = integer(v) != 0 },
 	"cte_max_recursion_depth":  func(s *Settings, v any) { s.Recursion = integer(v) },
+	"div_precision_increment":  func(s *Settings, v any) { s.DivisionDigits = uint8(integer(v)) },
+	"group_concat_max_len":     func(s *Settings, v any) { s.GroupConcatLength = uint32(min(integer(v), math.MaxUint32)) },
 	"timestamp": func(s *Settings, v any) {
 		s.Clock = time.Time{}
 		if seconds, _ := v.(float64); seconds > 0 {
@@ -72,7 +78,7 @@ var decoders = map[string]func(*Settings, any){
 		}
 	},
 	"sql_mode": func(s *Settings, v any) {
-		s.Mode = sql.NewSqlModeFromString(text(v))
+		s.ModeText, s.Mode = text(v), sql.NewSqlModeFromString(text(v))
 		s.ValueMode = value.ParseMode(text(v))
 		s.Parser = s.Mode.ParserOptions()
 		s.RawStrings = s.Mode.ModeEnabled("NO_BACKSLASH_ESCAPES")

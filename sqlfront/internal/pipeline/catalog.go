@@ -1,0 +1,99 @@
+package pipeline
+
+import (
+	"strings"
+
+	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+	"github.com/layersql/layersql/sqlfront/internal/variables"
+)
+
+const invalidView sqlerr.Code = 1356
+
+// definitions is the world as the connection's open statement sees it.
+type definitions struct{ conn *Conn }
+
+// open finds a table. A statement that writes or locks finds the newest, and any other that of its snapshot.
+func (d definitions) open(name engine.Name, lock rowstore.Lock) (rowstore.Table, bool, error) {
+	txn := d.conn.session.Txn()
+	if lock == rowstore.NoLock {
+		lock = txn.ImplicitLock()
+	}
+	return txn.Open(name, lock)
+}
+
+// Source implements bind.Catalog.
+func (d definitions) Source(name engine.Name, lock rowstore.Lock) (bind.Source, error) {
+	if virtual, system, err := d.conn.virtualTable(name); system {
+		return bind.Source{Virtual: virtual}, err
+	}
+	table, found, err := d.open(name, lock)
+	if found || err != nil {
+		return bind.Source{Table: &table}, err
+	}
+	catalog := d.conn.session.Txn().Engine().Catalog()
+	if view, found, err := objects.Views.Get(catalog, name.Database, name.Table); found || err != nil {
+		return bind.Source{View: view.Definition}, err
+	}
+	if _, found := catalog.Database(name.Database); !found {
+		return bind.Source{}, sqlerr.New(sqlerr.UnknownDatabase, "Unknown database '%s'", name.Database)
+	}
+	return bind.Source{}, sqlerr.New(sqlerr.NoSuchTable, "Table '%s.%s' doesn't exist", name.Database, name.Table)
+}
+
+// Unchanged implements plancache.Catalog.
+func (d definitions) Unchanged(dependency bind.Dependency) bool {
+	table, found, _ := d.open(dependency.Name, dependency.Lock) // Binding anew meets any error again.
+	return found && table.Source() == dependency.Table.Source()
+}
+
+// Version implements plancache.Catalog.
+func (d definitions) Version() *engine.Catalog {
+	if txn := d.conn.session.Txn(); !txn.HasTemporaries() {
+		return txn.Engine().Catalog()
+	}
+	return nil
+}
+
+// Past implements bind.Catalog.
+func (d definitions) Past(engine.Name, *expr.Expr, *expr.Builder) (rowstore.Table, error) {
+	return rowstore.Table{}, sqlerr.Unsupported("AS OF")
+}
+
+// Authorize implements bind.Catalog.
+func (d definitions) Authorize(p bind.Privilege) error {
+	c := d.conn
+	if strings.EqualFold(p.On.Database, "information_schema") {
+		return nil // Its rows show each account what that may see.
+	}
+	rights, err := c.db.accounts.Rights(c.ctx)
+	if p.AsDefiner {
+		rights, err = c.db.accounts.RightsOf(accounts.ParseDefiner(p.Definer))
+	}
+	if err != nil {
+		return err
+	}
+	err = rights.Require(accounts.Object{Database: p.On.Database, Table: p.On.Table}, p.Type)
+	if err != nil && p.View != (engine.Name{}) { // The reader may not be allowed to learn what the view is made of.
+		return sqlerr.New(invalidView, "View '%s.%s' references invalid table(s) or column(s) or function(s) "+
+			"or definer/invoker of view lack rights to use them", p.View.Database, p.View.Table)
+	}
+	return err
+}
+
+// UserVariable implements bind.Catalog.
+func (d definitions) UserVariable(name string) value.Type {
+	_, t := d.conn.session.UserVariable(name)
+	return t
+}
+
+// SystemVariable implements bind.Catalog.
+func (d definitions) SystemVariable(name, scope string) (value.Type, error) {
+	return variables.TypeOf(name, scope)
+}

@@ -1,0 +1,129 @@
+package pipeline
+
+import (
+	"encoding/binary"
+
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
+	"github.com/layersql/layersql/sqlfront/internal/plan"
+	"github.com/layersql/layersql/sqlfront/internal/plancache"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
+
+// planCacheSize bounds the plans of a node.
+const planCacheSize = 32 << 20
+
+// candidate is a statement on its way to a plan.
+type candidate struct {
+	// parsed has a placeholder for each argument.
+	parsed *syntax.Statement
+	args   []Argument
+	params []value.Value // the values of args
+	// key is that of its plans in the cache, or nil if it shares none. Cached are those that the cache had.
+	key    []byte
+	cached []*plancache.Statement
+	// variables, if any, are those of the stored program that it is part of. They follow the arguments in params.
+	variables bind.Variables
+}
+
+// newCandidate looks for the plans of a text with placeholders.
+func newCandidate[Text string | []byte](c *Conn, text Text, args []Argument) candidate {
+	q, memory := candidate{args: args}, &c.scratch
+	if memory.taken { // by the statement that has called a stored program
+		memory = &scratch{}
+	}
+	for i := range args {
+		memory.params = append(memory.params, args[i].Value)
+	}
+	if q.params, memory.taken = memory.params, true; c.Settings().FastPath {
+		memory.key = append(c.appendPlanKey(memory.key[:0], args), text...)
+		q.key, q.cached = memory.key, c.db.plans.Find(memory.key)
+	}
+	return q
+}
+
+// appendPlanKey appends all but a statement's text that decides how it is bound.
+func (c *Conn) appendPlanKey(key []byte, args []Argument) []byte {
+	s := c.Settings()
+	key = append(append(key, c.Database()...), 0)
+	key = append(append(key, s.ModeText...), 0, s.DivisionDigits)
+	key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(s.Collation)), uint64(s.GroupConcatLength))
+	key = binary.AppendUvarint(key, uint64(len(args)))
+	for i := range args {
+		t := &args[i].Type
+		key = append(key, byte(t.Base), t.Scale, byte(args[i].Value.Kind()))
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(t.Collation)), uint64(t.Length))
+	}
+	return key
+}
+
+// env returns the environment of an execution with some parameters.
+func (c *Conn) env(params []value.Value) expr.Env {
+	s := c.Settings()
+	return expr.Env{
+		Context: value.Context{Zone: s.TimeZone, Mode: s.ValueMode, Now: c.ctx.QueryTime(), Warnings: c.ctx}, Ctx: c.ctx, Params: params,
+	}
+}
+
+// newBuilder returns the builder of a statement's expressions.
+func (c *Conn) newBuilder(params []expr.Param) *expr.Builder {
+	s := c.Settings()
+	return expr.NewBuilder(expr.Settings{
+		Mode: s.ValueMode, Collation: s.Collation, DivisionDigits: s.DivisionDigits, GroupConcatLength: s.GroupConcatLength,
+	}, params)
+}
+
+// bindContext returns what a statement with some arguments is bound in.
+func (c *Conn) bindContext(args []Argument, variables bind.Variables) bind.Context {
+	params := make([]expr.Param, len(args))
+	for i, arg := range args {
+		params[i] = expr.Param{Value: arg.Value, Type: arg.Type, Variable: variables != nil}
+	}
+	return bind.Context{
+		Ctx: c.ctx, Catalog: definitions{c}, Builder: c.newBuilder(params), Database: c.Database(), Variables: variables,
+		FullGroupBy: c.Settings().Mode.OnlyFullGroupBy(),
+	}
+}
+
+// bindStatement resolves a statement's names and checks its privileges.
+func (c *Conn) bindStatement(q *candidate) (*bind.Statement, error) {
+	return bind.Query(c.bindContext(q.args, q.variables), q.parsed.AST.(ast.SelectStatement))
+}
+
+// findPlan returns a plan for the open statement: one from the cache if any still serves, or else a new one.
+func (c *Conn) findPlan(q *candidate, env *expr.Env) (*plancache.Statement, error) {
+	world := definitions{c}
+	planning := plan.Context{Env: env, Txn: c.session.Txn(), Plain: !c.Settings().FastPath}
+	var stale []*plancache.Statement
+	for _, s := range q.cached {
+		switch {
+		case !s.Serves(q.params, world):
+		case !s.Current(world):
+			stale = append(stale, s)
+		case s.Plan.Suits(planning, &c.scratch.ranges):
+			c.result.request.fast = true
+			for _, p := range s.Privileges {
+				if err := world.Authorize(p); err != nil {
+					return nil, err
+				}
+			}
+			return s, nil
+		}
+	}
+	bound, err := c.bindStatement(q)
+	if err != nil {
+		return nil, err
+	}
+	planned, err := plan.Build(planning, bound.Statement)
+	if err != nil {
+		return nil, err
+	}
+	s := plancache.NewStatement(q.parsed, bound, planned, q.params)
+	if q.key != nil && s.Shareable() {
+		c.db.plans.Add(q.key, s, stale)
+	}
+	return s, nil
+}

@@ -1,0 +1,155 @@
+package pipeline
+
+import (
+	"errors"
+	"io"
+
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+
+	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/exec"
+	"github.com/layersql/layersql/sqlfront/internal/plancache"
+	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/transaction"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
+
+// hasPlan reports whether a statement is one that the query engine runs.
+func hasPlan(s *syntax.Statement) bool {
+	query, ok := s.AST.(ast.SelectStatement)
+	return ok && query.GetInto() == nil
+}
+
+var errOldPath = errors.New("the statement reads a table of the library")
+
+func (c *Conn) virtualTable(name engine.Name) (_ *bind.Virtual, system bool, _ error) {
+	switch name.Folded().Database {
+	case "information_schema", "mysql", "layersql":
+		return nil, true, errOldPath
+	}
+	return nil, false, nil
+}
+
+// run starts a statement that has a plan. If DDL replaces one of its tables before it has given a row, it starts again.
+func (c *Conn) run(e *execution, q *candidate) (err error) {
+	c.session.ClearWarnings()
+	statement := transaction.Statement{Kind: rowstore.Query}
+	for _, lock := range q.parsed.Locks {
+		if statement.Lock = max(statement.Lock, rowstore.ForShare); lock.Exclusive {
+			statement.Lock = rowstore.ForUpdate
+		}
+	}
+	for plans := 1; ; plans++ {
+		*e = execution{scope: c.state.Enter(statement)}
+		if err = c.start(e, q); err == nil {
+			err = c.peek(e)
+		}
+		if !c.state.Stale(err) || plans == maxPlans {
+			break
+		}
+		c.undo(e)
+	}
+	if errors.Is(err, errOldPath) {
+		c.undo(e)
+		values, err := bindArguments(q.args)
+		if err != nil {
+			return err
+		}
+		return c.runPlanned(e, q.parsed, values)
+	}
+	if err != nil || e.Rows == nil {
+		return c.finish(e, err)
+	}
+	return nil
+}
+
+// start finds a statement's plan, and opens it.
+func (c *Conn) start(e *execution, q *candidate) (err error) {
+	defer c.survive(&err)
+	env := &c.scratch.env
+	*env = c.env(q.params)
+	s, err := c.findPlan(q, env)
+	if err == nil {
+		err = c.admit(s.Dependencies)
+	}
+	if err != nil {
+		return err
+	}
+	e.rows = queryRows{conn: c, statement: s, run: s.TakeRun(env)}
+	e.Set = result.Set{Columns: s.Header, Rows: &e.rows}
+	return e.rows.run.Start(c.execSession())
+}
+
+// execSession returns what the open statement's plan runs in.
+func (c *Conn) execSession() exec.Session {
+	settings := c.Settings()
+	return exec.Session{Txn: c.session.Txn(), Budget: &c.session.Budget, SortBuffer: settings.SortBuffer, MaxRounds: settings.Recursion}
+}
+
+// admit opens the transaction for a statement that has tables. It refuses a write that may
+// not happen even if it would match no row, and applies LOCK TABLES, this connection's and others'.
+func (c *Conn) admit(dependencies []bind.Dependency) error {
+	txn, locked := c.session.Txn(), c.state.TablesLocked()
+	for i := range dependencies {
+		d := &dependencies[i]
+		if d.Table == nil {
+			continue
+		}
+		err := c.state.UseTables()
+		if err == nil && d.Table.Temporary() {
+			continue
+		}
+		if err == nil && d.Written && txn.Statement().Kind == rowstore.Write {
+			if err = c.mayWrite(); err == nil {
+				err = c.db.node.Writable()
+			}
+		}
+		// LOCK TABLES covers what its tables' triggers, views and foreign keys reach.
+		if err == nil && locked && d.Direct && !c.state.Nested() {
+			err = c.state.CheckLocked(transaction.TableUse{Name: d.Table.Name(), Alias: d.Alias, Write: d.Written})
+		}
+		if err == nil && locked {
+			err = c.state.AwaitReadable(c.ctx, d.Table.Name())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// queryRows are the rows of a query that is running.
+type queryRows struct {
+	conn      *Conn
+	statement *plancache.Statement
+	run       *exec.Run
+	given     int64
+	ended     bool
+}
+
+// Next implements result.Rows.
+func (r *queryRows) Next() ([]value.Value, error) {
+	if r.ended {
+		return nil, io.EOF
+	}
+	found, err := r.run.Next()
+	if r.ended = !found; err != nil {
+		return nil, err
+	}
+	if !found {
+		r.conn.session.GetLastQueryInfo().FoundRows.Store(r.given + r.run.Skipped())
+		return nil, io.EOF
+	}
+	r.given++
+	return r.run.Row()
+}
+
+// Close implements result.Rows.
+func (r *queryRows) Close() error {
+	r.statement.PutRun(r.run)
+	*r = queryRows{}
+	return nil
+}
