@@ -27,6 +27,8 @@ type Context struct {
 	Function func(name engine.Name) (*Function, error)
 	// FullGroupBy is ONLY_FULL_GROUP_BY.
 	FullGroupBy bool
+	// SelectLimit, unless it is nil, is the LIMIT of a client's query that has none.
+	SelectLimit *uint64
 }
 
 // Statement is a bound statement, with all that it rests on.
@@ -111,6 +113,9 @@ func Query(c Context, tree ast.SelectStatement) (*Statement, error) {
 	q, err := b.query(tree)
 	if err != nil {
 		return nil, err
+	}
+	if _, limited := q.Root.(*logical.Limit); !limited && c.SelectLimit != nil && tree.GetInto() == nil {
+		q.Root = &logical.Limit{Input: q.Root, Count: b.x.Literal(value.Uint(*c.SelectLimit), value.UnsignedType)}
 	}
 	if limit, ok := q.Root.(*logical.Limit); ok {
 		limit.CountsAll, limit.Outermost = countsAllRows(tree), true

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"encoding/binary"
+	"math"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
@@ -51,13 +52,23 @@ func (c *Conn) appendPlanKey(key []byte, args []Argument) []byte {
 	key = append(append(key, c.Database()...), 0)
 	key = append(append(key, s.ModeText...), 0, s.DivisionDigits)
 	key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(s.Collation)), uint64(s.GroupConcatLength))
-	key = binary.AppendUvarint(key, uint64(len(args)))
+	key = binary.AppendUvarint(binary.AppendUvarint(key, ^c.selectLimit()), uint64(len(args)))
 	for i := range args {
 		t := &args[i].Type
 		key = append(key, byte(t.Base), t.Scale, byte(args[i].Value.Kind()))
 		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(t.Collation)), uint64(t.Length))
 	}
 	return key
+}
+
+const noSelectLimit = math.MaxUint64
+
+// selectLimit returns sql_select_limit, which does not reach into stored programs.
+func (c *Conn) selectLimit() uint64 {
+	if c.calls.depth() > 0 {
+		return noSelectLimit
+	}
+	return c.Settings().SelectLimit
 }
 
 // env returns the environment of an execution with some parameters.
@@ -90,7 +101,11 @@ func (c *Conn) bindContext(args []Argument, variables bind.Variables) bind.Conte
 
 // bindStatement resolves a statement's names and checks its privileges.
 func (c *Conn) bindStatement(q *candidate) (*bind.Statement, error) {
-	return bind.Query(c.bindContext(q.args, q.variables), q.parsed.AST.(ast.SelectStatement))
+	in := c.bindContext(q.args, q.variables)
+	if limit := c.selectLimit(); limit != noSelectLimit {
+		in.SelectLimit = &limit
+	}
+	return bind.Query(in, q.parsed.AST.(ast.SelectStatement))
 }
 
 // findPlan returns a plan for the open statement: one from the cache if any still serves, or else a new one.

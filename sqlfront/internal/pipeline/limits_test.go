@@ -66,22 +66,52 @@ func TestNoValueOutgrowsAPacket(t *testing.T) {
 func TestQueryMemoryIsBounded(t *testing.T) {
 	c := start(t).connect()
 	fill(c, 1000)
-	c.must("SET GLOBAL layer_query_memory = 4194304",
+	c.must("SET GLOBAL layer_query_memory = 4194304, GLOBAL layer_sort_space = 4194304",
 		"CREATE PROCEDURE everything() SELECT * FROM n a, n b, n c")
-	for _, text := range []string{
-		"SELECT a.i, b.i, c.i, COUNT(*) FROM n a, n b, n c GROUP BY a.i, b.i, c.i",
-		"SELECT COUNT(*) FROM (SELECT DISTINCT a.i x, b.i y, c.i z FROM n a, n b, n c) d",
-		"SELECT COUNT(DISTINCT a.i, b.i, c.i) FROM n a, n b, n c",
-		"SELECT JSON_ARRAYAGG(a.i) FROM n a, n b, n c",
-		"SELECT ROW_NUMBER() OVER (ORDER BY a.i) FROM n a, n b, n c",
-		"SELECT COUNT(*) FROM (SELECT a.i x, b.i y, c.i z FROM n a, n b, n c UNION SELECT 1, 2, 3) u",
-		"SELECT -1 IN (SELECT a.i + b.i + c.i FROM n a, n b, n c)",
-		"WITH RECURSIVE r AS (SELECT 1 x UNION ALL SELECT x + 1 FROM r, n) SELECT COUNT(*) FROM r",
-		"CALL everything()",
+	const outOfMemory, outOfSpace = 3170, 1038
+	for text, code := range map[string]int{
+		"SELECT a.i, b.i, c.i, COUNT(*) FROM n a, n b, n c GROUP BY c.i, b.i, a.i":                    outOfSpace,
+		"SELECT COUNT(*) FROM (SELECT DISTINCT a.i x, b.i y, c.i z FROM n a, n b, n c) d":             outOfSpace,
+		"SELECT COUNT(DISTINCT a.i, b.i, c.i) FROM n a, n b, n c":                                     outOfSpace,
+		"SELECT JSON_ARRAYAGG(a.i) FROM n a, n b, n c":                                                outOfMemory,
+		"SELECT ROW_NUMBER() OVER () FROM n a, n b, n c":                                              outOfMemory,
+		"SELECT ROW_NUMBER() OVER (ORDER BY -a.i) FROM n a, n b, n c":                                 outOfSpace,
+		"SELECT COUNT(*) FROM (SELECT a.i x, b.i y, c.i z FROM n a, n b, n c UNION SELECT 1, 2, 3) u": outOfSpace,
+		"SELECT -i IN (SELECT a.i + b.i + c.i FROM n a, n b, n c) FROM n":                             outOfMemory,
+		"WITH RECURSIVE r AS (SELECT 1 x UNION ALL SELECT x + 1 FROM r, n) SELECT COUNT(*) FROM r":    outOfMemory,
+		"CALL everything()": outOfMemory,
 	} {
-		c.fails(text, 3170)
+		c.fails(text, code)
 	}
 	c.gives("SELECT COUNT(*), MAX(a.i + b.i) FROM n a, n b WHERE b.i <= 200", "200000 1200")
+}
+
+func TestWhatOutgrowsMemorySpills(t *testing.T) {
+	scratch := t.TempDir()
+	t.Setenv("TMPDIR", scratch)
+	c := start(t).connect()
+	fill(c, 150)
+	c.must("CREATE TABLE w (k INT, g INT, pad VARCHAR(300))",
+		"INSERT INTO w SELECT a.i * 151 + b.i, (a.i * 7919 + b.i * 104729) % 15000, REPEAT(a.i * b.i, 20) FROM n a, n b")
+	for _, query := range []string{
+		"SELECT g, COUNT(*), SUM(k), MAX(pad) FROM w GROUP BY g ORDER BY g",
+		"SELECT DISTINCT g, LEFT(pad, 30) FROM w",
+		"SELECT COUNT(DISTINCT k, pad), SUM(DISTINCT k) FROM w",
+		"SELECT a.k, b.pad FROM w a LEFT JOIN w b ON b.k = a.g WHERE a.k < 3000 ORDER BY a.k",
+		"SELECT k, LAG(pad, 700) OVER (ORDER BY g, k) FROM w",
+		"SELECT g, pad FROM w UNION SELECT k, pad FROM w",
+		"WITH d AS (SELECT DISTINCT k, pad FROM w) SELECT pad FROM d WHERE k < 500 UNION ALL SELECT pad FROM d WHERE k > 22000",
+	} {
+		c.must("SET GLOBAL layer_query_memory = DEFAULT, GLOBAL layer_sort_space = DEFAULT")
+		inMemory := c.must(query)
+		c.must("SET GLOBAL layer_query_memory = 3145728")
+		require.True(t, inMemory == c.must(query), query)
+		c.must("SET GLOBAL layer_sort_space = 1024")
+		c.fails(query, 1038)
+	}
+	left, err := os.ReadDir(scratch)
+	require.NoError(t, err)
+	require.Empty(t, left)
 }
 
 func TestLargeStatementsStillWork(t *testing.T) {

@@ -41,6 +41,7 @@ type Settings struct {
 
 	DivisionDigits    uint8
 	GroupConcatLength uint32
+	SelectLimit       uint64
 
 	Mode       *sql.SqlMode
 	ModeText   string
@@ -71,6 +72,12 @@ var decoders = map[string]func(*Settings, any){
 	"cte_max_recursion_depth":  func(s *Settings, v any) { s.Recursion = integer(v) },
 	"div_precision_increment":  func(s *Settings, v any) { s.DivisionDigits = uint8(integer(v)) },
 	"group_concat_max_len":     func(s *Settings, v any) { s.GroupConcatLength = uint32(min(integer(v), math.MaxUint32)) },
+	"sql_select_limit": func(s *Settings, v any) {
+		// The SQL library's default, the largest INT, stands for no limit.
+		if s.SelectLimit = uint64(integer(v)); s.SelectLimit >= math.MaxInt32 {
+			s.SelectLimit = math.MaxUint64
+		}
+	},
 	"timestamp": func(s *Settings, v any) {
 		s.Clock = time.Time{}
 		if seconds, _ := v.(float64); seconds > 0 {
