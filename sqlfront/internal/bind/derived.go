@@ -72,7 +72,7 @@ func (q *query) rename(names ast.Columns) error {
 	}
 	for i, name := range names {
 		if hasName(q.names[:i], name.String()) {
-			return sqlerr.New(duplicateColumn, "Duplicate column name '%s'", name.String())
+			return errDuplicateColumn(name.String())
 		}
 		q.names[i] = name.String()
 	}

@@ -68,3 +68,7 @@ func errUnknownColumn(name string, in clause) error {
 func errAmbiguous(name string, in clause) error {
 	return sqlerr.New(ambiguousColumn, "Column '%s' in %s is ambiguous", name, in)
 }
+
+func errDuplicateColumn(name string) error {
+	return sqlerr.New(duplicateColumn, "Duplicate column name '%s'", name)
+}

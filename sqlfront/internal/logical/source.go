@@ -77,11 +77,12 @@ func (v *Values) Parts() Parts { return Parts{Uses: slices.Concat(v.Rows...), De
 
 // Generator is a table whose rows are computed, such as JSON_TABLE or one of information_schema.
 type Generator struct {
-	Alias   string
-	Block   int
-	Columns []expr.ColumnID
-	Args    []*expr.Expr // what Rows evaluates
-	Rows    RowsFunc
+	Alias    string
+	Block    int
+	Function string // its name, if it is a table function
+	Columns  []expr.ColumnID
+	Args     []*expr.Expr // what Rows evaluates
+	Rows     RowsFunc
 }
 
 // RowsFunc returns a generator's rows. It may leave out those that fail one of the equalities.

@@ -102,10 +102,14 @@ func (c *Conn) bindContext(args []Argument, variables bind.Variables) bind.Conte
 // bindStatement resolves a statement's names and checks its privileges.
 func (c *Conn) bindStatement(q *candidate) (*bind.Statement, error) {
 	in := c.bindContext(q.args, q.variables)
+	query, ok := q.parsed.AST.(ast.SelectStatement)
+	if !ok {
+		return bind.Write(in, q.parsed)
+	}
 	if limit := c.selectLimit(); limit != noSelectLimit {
 		in.SelectLimit = &limit
 	}
-	return bind.Query(in, q.parsed.AST.(ast.SelectStatement))
+	return bind.Query(in, query)
 }
 
 // findPlan returns a plan for the open statement: one from the cache if any still serves, or else a new one.

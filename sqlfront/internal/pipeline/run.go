@@ -19,6 +19,9 @@ import (
 
 // hasPlan reports whether a statement is one that the query engine runs.
 func hasPlan(s *syntax.Statement) bool {
+	if _, explains := s.AST.(*ast.Explain); explains {
+		return true
+	}
 	query, ok := s.AST.(ast.SelectStatement)
 	return ok && query.GetInto() == nil
 }
@@ -71,6 +74,9 @@ func (c *Conn) start(e *execution, q *candidate) (err error) {
 	defer c.survive(&err)
 	env := &c.scratch.env
 	*env = c.env(q.params)
+	if n, ok := q.parsed.AST.(*ast.Explain); ok {
+		return c.explain(e, q, n, env)
+	}
 	s, err := c.findPlan(q, env)
 	if err == nil {
 		err = c.admit(s.Dependencies)

@@ -46,6 +46,9 @@ type Estimate struct {
 // Estimated implements Node.
 func (e Estimate) Estimated() Estimate { return e }
 
+// IsPenalized reports whether the cost has a penalty, from a hint or a lock, and so measures no work.
+func (e Estimate) IsPenalized() bool { return e.Cost+e.Once >= prohibitive/1000 }
+
 // costOf returns the cost of one opening that stops after some rows, where 0 is no limit.
 func (e Estimate) costOf(limit float64) float64 {
 	if limit == 0 || limit >= e.Rows {

@@ -41,6 +41,8 @@ func (r *reading) respellWord(i int) {
 			r.insertBefore(i, "(")
 			r.insertAfter(r.next(i+1)-1, ")")
 		}
+	case "JSON_TABLE":
+		r.respellJSONTable(i)
 	case "MEMBER":
 		if r.is(i+1, "OF", "(") {
 			r.replace(i, 2, "= "+MemberFunction)
@@ -185,15 +187,11 @@ func (r *reading) respellAssignment(i int) {
 		r.replace(i, 1, "=")
 		return
 	}
-	name := r.text(i - 1)[1:]
-	if name != "" && isQuote(name[0]) {
-		name = Unquote(name, r.mode)
-	}
 	// This edit has to win over any respelling of the variable's own token.
 	if last := len(r.edits) - 1; last >= 0 && r.edits[last].start == int(r.tokens[i-1].start) && r.edits[last].end > r.edits[last].start {
 		r.edits = r.edits[:last]
 	}
-	r.replace(i-1, 2, " "+AssignFunction+"("+QuoteString(name)+",")
+	r.replace(i-1, 2, " "+AssignFunction+"("+QuoteString(r.variableName(i-1))+",")
 	r.insertAfter(r.expressionEnd(i+1)-1, ")")
 }
 

@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"strings"
-
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 )
 
@@ -46,7 +44,7 @@ func (r *reading) respellStatement(s span) {
 	case "SHOW":
 		r.respellShow(span{i, s.end})
 	case "DESCRIBE", "DESC", "EXPLAIN":
-		r.respellDescribe(s)
+		r.respellExplain(s)
 	case "":
 		r.respellParenthesized(s)
 	}
@@ -110,6 +108,9 @@ func (r *reading) respellDelete(s span) {
 	}
 	r.remove(after, alias+1-after)
 	r.repairs = append(r.repairs, func(tree ast.Statement) {
+		if explained, ok := tree.(*ast.Explain); ok {
+			tree = explained.Statement
+		}
 		if d, ok := tree.(*ast.Delete); ok {
 			sources(d.TableExprs)[0].As = ast.NewTableIdent(r.value(alias))
 		}
@@ -194,18 +195,6 @@ func (r *reading) respellShow(s span) {
 		r.remove(i, 1)
 	case r.is(i, "TRIGGERS"):
 		r.remove(s.first, i-s.first)
-	}
-}
-
-// respellDescribe handles DESCRIBE with a column or a pattern after the table.
-func (r *reading) respellDescribe(s span) {
-	table := s.first + 1
-	if r.is(table, "FORMAT", "=") && !r.isAny(table+2, "TREE", "TRADITIONAL") {
-		r.refuse("EXPLAIN FORMAT=" + strings.ToUpper(r.value(table+2)))
-	}
-	if _, column := r.tableName(table); column == s.end-1 && r.isName(table) && !r.isReserved(table) {
-		r.replace(s.first, 1, "SHOW COLUMNS FROM ")
-		r.replace(column, 1, " LIKE "+QuoteString(r.value(column)))
 	}
 }
 

@@ -108,6 +108,15 @@ func (r *reading) value(i int) string {
 	return r.text(i)
 }
 
+// variableName returns the name of the user variable at i.
+func (r *reading) variableName(i int) string {
+	name := r.text(i)[1:]
+	if name != "" && isQuote(name[0]) {
+		return Unquote(name, r.mode)
+	}
+	return name
+}
+
 // next returns the index after token i, or after the group that it opens.
 func (r *reading) next(i int) int {
 	if r.text(i) == "(" && r.tokens[i].partner > 0 {

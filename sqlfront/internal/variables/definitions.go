@@ -52,6 +52,9 @@ func ownDefinitions() []sql.SystemVariable {
 		// mysqldump sets this one. It renames only replication's terms.
 		define("terminology_use_previous", sql.SystemVariableScope_Both, true,
 			types.NewSystemEnumType("terminology_use_previous", "NONE", "BEFORE_8_0_26", "BEFORE_8_2_0"), "NONE"),
+		define("explain_format", sql.SystemVariableScope_Both, true,
+			types.NewSystemEnumType("explain_format", "TRADITIONAL", "TRADITIONAL_STRICT", "TREE", "JSON"), "TRADITIONAL"),
+		number("explain_json_format_version", sql.SystemVariableScope_Both, 1, 2, 2),
 		count("warning_count"),
 		count("error_count"),
 	}
@@ -88,6 +91,7 @@ var fixed = map[string]bool{
 	"default_collation_for_utf8mb4":      true,
 	"default_week_format":                true,
 	"div_precision_increment":            true,
+	"explain_json_format_version":        true,
 	"explicit_defaults_for_timestamp":    true,
 	"general_log":                        true,
 	"lc_time_names":                      true,

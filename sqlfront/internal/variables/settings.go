@@ -2,6 +2,7 @@ package variables
 
 import (
 	"math"
+	"strings"
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -42,6 +43,7 @@ type Settings struct {
 	DivisionDigits    uint8
 	GroupConcatLength uint32
 	SelectLimit       uint64
+	ExplainFormat     string
 
 	Mode       *sql.SqlMode
 	ModeText   string
@@ -78,6 +80,7 @@ var decoders = map[string]func(*Settings, any){
 			s.SelectLimit = math.MaxUint64
 		}
 	},
+	"explain_format": func(s *Settings, v any) { s.ExplainFormat = strings.ToUpper(text(v)) },
 	"timestamp": func(s *Settings, v any) {
 		s.Clock = time.Time{}
 		if seconds, _ := v.(float64); seconds > 0 {
