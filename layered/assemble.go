@@ -120,7 +120,7 @@ func (a *assembler) cut(level, n int) error {
 	if err != nil {
 		return err
 	}
-	a.w.cache.keep(ref, p)
+	a.w.keep(ref, p)
 	child := page.Child{Chain: []pack.Ref{ref}, Keys: p.KeysBefore(n), HasLarge: p.HasLarge()}
 	low := p.Key(0)
 	if level > 0 {

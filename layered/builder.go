@@ -28,7 +28,9 @@ type Builder struct {
 // NewBuilder returns a Builder that sorts in about memory bytes. It writes to s
 // only during Finish.
 func NewBuilder(c *Cache, s Sink, l Layout, memory int64) *Builder {
-	return &Builder{w: NewWriter(c, s, l), sorter: extsort.New(memory)}
+	w := NewWriter(c, s, l)
+	w.passing = true
+	return &Builder{w: w, sorter: extsort.New(memory)}
 }
 
 // Add copies a pair. After an error the Builder is of no more use.

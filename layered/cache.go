@@ -12,20 +12,24 @@ import (
 
 const (
 	firstBuckets = 16
-	// cachedOverhead is an entry and its share of the buckets.
-	cachedOverhead = int64(unsafe.Sizeof(cached{})) + 32
+	// probationShare is the part of a full cache that scans may take from the main queue.
+	probationShare = 8
+	// cachedOverhead is an entry and its share of the buckets and the ghosts.
+	cachedOverhead = int64(unsafe.Sizeof(cached{})) + 56
 )
 
 // Cache holds decoded pages and out-of-line values within a bound on their
 // memory. It is safe for concurrent use.
 //
-// It is a hash table that readers search without a lock, and a queue that gives
-// an entry a second round if it was used during the first. Pages that a scan
-// reads once therefore leave before those in steady use. Eviction only drops the
-// cache's pointer: a reader that holds a page keeps it.
+// It is a hash table that readers search without a lock, and two queues. The main
+// one gives an entry another round if it was used during the last. What a long scan
+// reads goes on probation instead, which yields its memory first, and joins the main
+// queue only if it is used again soon. So no scan evicts the pages in steady use.
+// Eviction only drops the cache's pointer: a reader that holds a page keeps it.
 type Cache struct {
-	src  Source
-	size int64
+	src      Source
+	size     int64
+	parallel int // reads of src that are worth running at once
 	// buckets is a power of two long. A reader that races with a change can miss
 	// an entry that is there, which costs it a read; it cannot find a wrong one.
 	buckets atomic.Pointer[[]atomic.Pointer[cached]]
@@ -34,10 +38,10 @@ type Cache struct {
 		hits, misses atomic.Int64
 	}
 
-	mu             sync.Mutex // guards the fields below, and changes to buckets
-	oldest, newest *cached
-	count          int
-	bytes          int64 // <= size
+	mu              sync.Mutex // guards the fields below, and changes to buckets
+	main, probation queue
+	ghosts          ghosts
+	count           int
 }
 
 // cached is a leaf with its deltas applied, an interior page, or a value.
@@ -58,7 +62,7 @@ type CacheStats struct{ Bytes, Hits, Misses int64 }
 
 // NewCache returns a cache over src that holds at most size bytes.
 func NewCache(src Source, size int64) *Cache {
-	c := &Cache{src: src, size: size}
+	c := &Cache{src: src, size: size, parallel: pack.ParallelReads(src)}
 	c.Evict()
 	return c
 }
@@ -67,10 +71,12 @@ func NewCache(src Source, size int64) *Cache {
 func (c *Cache) Evict() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for c.oldest != nil {
-		c.dequeueLocked().inBucket.Store(nil)
+	for _, q := range []*queue{&c.main, &c.probation} {
+		for q.oldest != nil {
+			q.pop().inBucket.Store(nil)
+		}
 	}
-	c.count, c.bytes = 0, 0
+	c.count = 0
 	c.rehashLocked(firstBuckets)
 }
 
@@ -78,7 +84,7 @@ func (c *Cache) Evict() {
 func (c *Cache) Stats() CacheStats {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	stats := CacheStats{Bytes: c.bytes}
+	stats := CacheStats{Bytes: c.bytesLocked()}
 	for i := range c.lookups {
 		stats.Hits += c.lookups[i].hits.Load()
 		stats.Misses += c.lookups[i].misses.Load()
@@ -95,32 +101,37 @@ func (c *Cache) countLookup(hit bool) {
 	}
 }
 
-func bucketOf(buckets []atomic.Pointer[cached], ref pack.Ref) *atomic.Pointer[cached] {
+func hashOf(ref pack.Ref) uint64 {
 	const odd = 0x9e3779b97f4a7c15
-	hash := ((ref.Pack.Term*odd+ref.Pack.Serial)*odd + uint64(ref.Offset)) * odd
-	return &buckets[hash>>32&uint64(len(buckets)-1)]
+	return ((ref.Pack.Term*odd+ref.Pack.Serial)*odd + uint64(ref.Offset)) * odd
 }
 
-func (c *Cache) find(ref pack.Ref) *cached {
+func bucketOf(buckets []atomic.Pointer[cached], ref pack.Ref) *atomic.Pointer[cached] {
+	return &buckets[hashOf(ref)>>32&uint64(len(buckets)-1)]
+}
+
+// peek is find that does not count as a use.
+func (c *Cache) peek(ref pack.Ref) *cached {
 	for e := bucketOf(*c.buckets.Load(), ref).Load(); e != nil; e = e.inBucket.Load() {
 		if e.ref == ref {
-			if !e.used.Load() {
-				e.used.Store(true)
-			}
 			return e
 		}
 	}
 	return nil
 }
 
-// keep offers a page to the cache, and returns it.
-func (c *Cache) keep(ref pack.Ref, p page.Page) *page.Page {
-	e := &cached{ref: ref, page: p}
-	c.insert(e)
-	return &e.page
+func (c *Cache) find(ref pack.Ref) *cached {
+	e := c.peek(ref)
+	if e != nil && !e.used.Load() {
+		e.used.Store(true)
+	}
+	return e
 }
 
-func (c *Cache) insert(e *cached) {
+func (c *Cache) bytesLocked() int64 { return c.main.bytes + c.probation.bytes }
+
+// insert offers the cache an entry. One that is passing is not expected to be used again.
+func (c *Cache) insert(e *cached, passing bool) {
 	if e.memory() > c.size/4 {
 		return
 	}
@@ -129,20 +140,36 @@ func (c *Cache) insert(e *cached) {
 	if c.find(e.ref) != nil {
 		return
 	}
-	for reprieves := c.count; c.bytes+e.memory() > c.size; reprieves-- {
-		if victim := c.dequeueLocked(); victim.used.Swap(false) && reprieves > 0 {
-			c.enqueueLocked(victim)
-		} else {
-			c.unlinkLocked(victim)
-		}
-	}
+	passing = passing && !c.ghosts.has(e.ref, c.count)
+	c.makeRoomLocked(e.memory())
 	if c.count == len(*c.buckets.Load()) {
 		c.rehashLocked(2 * c.count)
 	}
-	c.enqueueLocked(e)
+	if passing {
+		c.probation.push(e)
+	} else {
+		c.main.push(e)
+	}
 	link(*c.buckets.Load(), e)
 	c.count++
-	c.bytes += e.memory()
+}
+
+func (c *Cache) makeRoomLocked(bytes int64) {
+	for reprieves := c.count; c.bytesLocked()+bytes > c.size; reprieves-- {
+		from := &c.main
+		if c.probation.bytes > c.size/probationShare || c.main.oldest == nil {
+			from = &c.probation
+		}
+		victim := from.pop()
+		if victim.used.Swap(false) && reprieves > 0 {
+			c.main.push(victim)
+			continue
+		}
+		c.unlinkLocked(victim)
+		if from == &c.probation {
+			c.ghosts.add(victim.ref, c.count)
+		}
+	}
 }
 
 func link(buckets []atomic.Pointer[cached], e *cached) {
@@ -159,30 +186,15 @@ func (c *Cache) unlinkLocked(e *cached) {
 	// A reader that still holds e must not keep other entries alive through it.
 	at.Store(e.inBucket.Swap(nil))
 	c.count--
-	c.bytes -= e.memory()
 }
 
 func (c *Cache) rehashLocked(n int) {
 	buckets := make([]atomic.Pointer[cached], n)
-	for e := c.oldest; e != nil; e = e.inQueue {
-		link(buckets, e)
+	for _, q := range []*queue{&c.main, &c.probation} {
+		for e := q.oldest; e != nil; e = e.inQueue {
+			link(buckets, e)
+		}
 	}
 	c.buckets.Store(&buckets)
-}
-
-func (c *Cache) enqueueLocked(e *cached) {
-	if c.oldest == nil {
-		c.oldest = e
-	} else {
-		c.newest.inQueue = e
-	}
-	c.newest = e
-}
-
-func (c *Cache) dequeueLocked() *cached {
-	e := c.oldest
-	if c.oldest, e.inQueue = e.inQueue, nil; c.oldest == nil {
-		c.newest = nil
-	}
-	return e
+	c.ghosts.slots = make([]ghost, 2*n)
 }

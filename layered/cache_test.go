@@ -59,6 +59,43 @@ func TestPagesInUseOutlastAScan(t *testing.T) {
 	}
 }
 
+func TestALongScanEvictsNoHotPage(t *testing.T) {
+	const rows = 60_000
+	tb := loadTable(t, rows, 2<<20)
+	readHot := func() (reads int64) {
+		before := tb.reads.Load()
+		for n := 0; n < rows; n += 500 {
+			_, _, err := tb.tree.Get(rowKey(n))
+			require.NoError(t, err)
+		}
+		return tb.reads.Load() - before
+	}
+	tb.tree.cache.Evict()
+	require.Positive(t, readHot())
+	for range 3 {
+		_, err := scan(tb.tree, nil, nil, false)
+		require.NoError(t, err)
+	}
+	require.Zero(t, readHot())
+}
+
+func TestARepeatedScanThatFitsDisplacesIdlePages(t *testing.T) {
+	const rows = 60_000
+	tb := loadTable(t, rows, 4<<20)
+	for n := rows / 4; n < rows; n += 20 {
+		_, _, err := tb.tree.Get(rowKey(n))
+		require.NoError(t, err)
+	}
+	var misses int64
+	for range 6 {
+		before := tb.tree.cache.Stats().Misses
+		_, err := scan(tb.tree, nil, rowKey(10_000), false)
+		require.NoError(t, err)
+		misses = tb.tree.cache.Stats().Misses - before
+	}
+	require.Zero(t, misses)
+}
+
 func TestReadersShareTreesWithAWriter(t *testing.T) {
 	const rows = 5000
 	tb := loadTable(t, rows, 256<<10)

@@ -10,7 +10,9 @@ import (
 // Cursor visits a range of a tree in order. It is for one goroutine, holds no
 // lock, and needs no closing.
 type Cursor struct {
+	tree       *Tree
 	key, value []byte
+	run        run
 	ingest     ingest.Cursor
 	stable     stableCursor
 	limitSpace [32]byte
@@ -23,17 +25,30 @@ func (t *Tree) Cursor(lo, hi []byte, reverse bool) *Cursor {
 	if reverse {
 		from, limit = hi, lo
 	}
-	c := &Cursor{stable: stableCursor{loader: loader{cache: t.cache}, reverse: reverse}}
+	c := &Cursor{tree: t, stable: stableCursor{loader: loader{cache: t.cache}, reverse: reverse}}
 	if limit != nil {
 		c.stable.limit = append(c.limitSpace[:0], limit...)
 	}
-	c.ingest.Start(&t.active, &t.frozen, from, reverse)
-	c.stable.start(t.root, from)
+	c.seek(from)
 	return c
+}
+
+func (c *Cursor) seek(from []byte) {
+	c.ingest = ingest.Cursor{}
+	c.ingest.Start(&c.tree.active, &c.tree.frozen, from, c.stable.reverse)
+	c.stable.start(c.tree.root, from)
 }
 
 // Next moves to the next key. It returns false at the end and after an error.
 func (c *Cursor) Next() bool {
+	found := c.next()
+	if c.run.deletes > 0 {
+		c.endRun()
+	}
+	return found
+}
+
+func (c *Cursor) next() bool {
 	s := &c.stable
 	for {
 		var e page.Entry
@@ -57,11 +72,13 @@ func (c *Cursor) Next() bool {
 		} else if s.limit != nil && (bytes.Compare(v.Key, s.limit) < 0) == s.reverse {
 			return false
 		}
-		c.ingest.Next()
-		if !v.Deleted {
-			c.key, c.value = v.Key, v.Value
-			return true
+		if v.Deleted {
+			c.passDelete(v.Key)
+			continue
 		}
+		c.ingest.Next()
+		c.key, c.value = v.Key, v.Value
+		return true
 	}
 }
 
@@ -70,7 +87,7 @@ func (c *Cursor) takeStable(e page.Entry) bool {
 	c.key, c.value = e.Key, e.Value
 	if e.Kind == page.OutOfLine {
 		var err error
-		if c.value, err = s.large(e.Large(), place{s.leaf, s.index, s.reverse}); err != nil {
+		if c.value, err = s.large(e.Large(), place{page: s.leaf, index: s.index, reverse: s.reverse}); err != nil {
 			s.fail(err)
 			return false
 		}

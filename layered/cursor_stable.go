@@ -52,8 +52,22 @@ func (s *stableCursor) descend(child *page.Child, level int, at place, from []by
 			i = p.Len() - 1
 		}
 		s.path = append(s.path, step{p, i})
-		child, level, at = p.Child(i), level-1, place{p, i, s.reverse}
+		child, level, at = p.Child(i), level-1, s.place()
 	}
+}
+
+// place returns where the path ends, with the page that follows that one within the range.
+func (s *stableCursor) place() place {
+	last := s.path[len(s.path)-1]
+	at := place{page: last.page, index: last.index, reverse: s.reverse, limit: s.limit}
+	if len(s.path) > 1 && s.cache.parallel > 1 {
+		parent := s.path[len(s.path)-2]
+		next := parent.index + direction(s.reverse)
+		if next >= 0 && next < parent.page.Len() && !s.pastLimit(parent.page.Key(max(next, parent.index))) {
+			at.next = parent.page.Child(next)
+		}
+	}
+	return at
 }
 
 func (s *stableCursor) enter(leaf *page.Page, from []byte) {
@@ -89,7 +103,7 @@ func (s *stableCursor) nextLeaf() bool {
 			s.path = nil
 		default:
 			last.index = next
-			s.descend(p.Child(next), p.Level()-1, place{p, next, s.reverse}, nil)
+			s.descend(p.Child(next), p.Level()-1, s.place(), nil)
 		}
 	}
 	return s.index != s.stop
@@ -97,5 +111,9 @@ func (s *stableCursor) nextLeaf() bool {
 
 // pastLimit reports whether all keys on the far side of a separator are out of range.
 func (s *stableCursor) pastLimit(separator []byte) bool {
-	return s.limit != nil && bytes.Compare(separator, s.limit)*direction(s.reverse) >= 0
+	return pastLimit(separator, s.limit, s.reverse)
+}
+
+func pastLimit(separator, limit []byte, reverse bool) bool {
+	return limit != nil && bytes.Compare(separator, limit)*direction(reverse) >= 0
 }

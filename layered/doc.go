@@ -11,6 +11,9 @@
 // values are stored out of line. A leaf that changes a little gets a delta rather
 // than a rewrite; readers see the two merged.
 //
+// A scan reads ahead. From a distant [Source] it does so in parallel, as does
+// [Tree.GetAhead] for lookups. Cursors remember long runs of deletes, and jump them.
+//
 // # Checkpoints
 //
 // A checkpoint takes three steps, and commits go on between them:
@@ -20,7 +23,8 @@
 //	tree = newest.Rebase(root, ts)
 //
 // A Drain changes nothing in memory, so after a failure it can just be run again.
-// A [Builder] makes a Root from pairs in any order, without going through ingest.
+// A [Builder] makes a Root from pairs in any order, without going through ingest,
+// and [Tree.Merge] does the same for many changes to a tree.
 //
 // # Caveats
 //

@@ -3,6 +3,7 @@ package layered
 import (
 	"bytes"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/layersql/layersql/layered/internal/ingest"
@@ -18,7 +19,26 @@ import (
 // The new root shares every page that did not change, and can be read once w is
 // closed.
 func (t *Tree) Drain(w *Writer, upTo prepare.Timestamp, evacuate func(PackID) bool) (Root, error) {
-	d := &drain{loader: loader{cache: t.cache}, changes: changes{upTo: upTo}}
+	return t.drain(w, changes{upTo: upTo}, evacuate)
+}
+
+// Change is the new state of one key.
+type Change struct {
+	Key, Value []byte
+	Delete     bool
+}
+
+// Merge is Drain of all t's versions, with more changes on top that never pass
+// through ingest. next returns them in the order of their keys, each key once, and
+// then false. Their memory must stay as it is.
+func (t *Tree) Merge(w *Writer, next func() (Change, bool)) (Root, error) {
+	defer func(passing bool) { w.passing = passing }(w.passing)
+	w.passing = true
+	return t.drain(w, changes{upTo: math.MaxUint64, more: next}, nil)
+}
+
+func (t *Tree) drain(w *Writer, c changes, evacuate func(PackID) bool) (Root, error) {
+	d := &drain{loader: loader{cache: t.cache}, changes: c}
 	d.changes.start(t)
 	for id := range t.root.Packs() {
 		if evacuate != nil && evacuate(id) {
@@ -28,7 +48,7 @@ func (t *Tree) Drain(w *Writer, upTo prepare.Timestamp, evacuate func(PackID) bo
 			d.leaving[id] = true
 		}
 	}
-	if d.changes.next == nil && d.leaving == nil {
+	if !d.changes.below(nil) && d.leaving == nil {
 		return t.root, nil
 	}
 	d.out = newAssembler(w, maps.Collect(t.root.Packs()))
@@ -146,16 +166,24 @@ func (d *drain) leaves(refs []pack.Ref) bool {
 	return d.leaving != nil && slices.ContainsFunc(refs, func(r pack.Ref) bool { return d.leaving[r.Pack] })
 }
 
-// changes is the newest version at or below upTo of each key in ingest.
+// changes is the newest version at or below upTo of each key in ingest, under those
+// that more returns.
 type changes struct {
 	cursor ingest.Cursor
 	upTo   prepare.Timestamp
 	next   *ingest.Version // nil at the end
+
+	more     func() (Change, bool)
+	extra    Change
+	hasExtra bool
 }
 
 func (c *changes) start(t *Tree) {
 	c.cursor.Start(&t.active, &t.frozen, nil, false)
 	c.advance()
+	if c.more != nil {
+		c.extra, c.hasExtra = c.more()
+	}
 }
 
 func (c *changes) advance() {
@@ -168,14 +196,23 @@ func (c *changes) advance() {
 
 // below reports whether the next change is below limit, where nil is no limit.
 func (c *changes) below(limit []byte) bool {
-	return c.next != nil && (limit == nil || bytes.Compare(c.next.Key, limit) < 0)
+	return c.next != nil && (limit == nil || bytes.Compare(c.next.Key, limit) < 0) ||
+		c.hasExtra && (limit == nil || bytes.Compare(c.extra.Key, limit) < 0)
 }
 
 func (c *changes) take() page.Entry {
-	e := page.Entry{Key: c.next.Key, Value: c.next.Value}
-	if c.next.Deleted {
-		e.Kind = page.Tombstone
+	var taken Change
+	if c.hasExtra && (c.next == nil || bytes.Compare(c.extra.Key, c.next.Key) <= 0) {
+		taken = c.extra
+		c.extra, c.hasExtra = c.more()
+	} else {
+		taken = Change{Key: c.next.Key, Value: c.next.Value, Delete: c.next.Deleted}
 	}
-	c.advance()
-	return e
+	if c.next != nil && bytes.Equal(c.next.Key, taken.Key) {
+		c.advance()
+	}
+	if taken.Delete {
+		return page.Entry{Key: taken.Key, Kind: page.Tombstone}
+	}
+	return page.Entry{Key: taken.Key, Value: taken.Value}
 }

@@ -120,7 +120,8 @@ func (d *drain) addDelta(s subtree, debt int) error {
 		if err != nil {
 			return err
 		}
-		child.Keys = int64(d.out.w.cache.keep(ref, leaf).Len())
+		d.out.w.keep(ref, leaf)
+		child.Keys = int64(leaf.Len())
 	}
 	low := s.low
 	if delta.Len() > 0 && bytes.Compare(delta.Key(0), low) < 0 {

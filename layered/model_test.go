@@ -34,6 +34,7 @@ type machine struct {
 func TestTreeAgreesWithMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := &machine{packs: newPacks(), rows: map[string]string{}, written: map[string]prepare.Timestamp{}, states: []map[string]string{{}}}
+		m.packs.parallel = rapid.SampledFrom([]int{1, 4}).Draw(t, "parallel reads")
 		m.cache = NewCache(m.packs, rapid.SampledFrom([]int64{0, 8 << 10, 1 << 20}).Draw(t, "cache"))
 		m.tree = NewTree(m.cache, Root{})
 		m.snapshot = m.tree
@@ -44,6 +45,8 @@ func TestTreeAgreesWithMap(t *testing.T) {
 			"deleteRange": m.deleteRange,
 			"checkpoint":  m.checkpoint,
 			"both":        func(t *rapid.T) { m.commit(t); m.checkpoint(t) },
+			"merge":       m.merge,
+			"late report": m.lateReport,
 			"freeze":      func(*rapid.T) { m.tree = m.tree.Freeze() },
 			"evict":       func(*rapid.T) { m.cache.Evict() },
 			"snapshot":    func(*rapid.T) { m.snapshot, m.snapshots = m.tree, m.now() },
@@ -122,6 +125,59 @@ func (m *machine) deleteRange(t *rapid.T) {
 	})
 }
 
+// lateReport has a cursor find its deletes only after later edits, one of them thrown away.
+func (m *machine) lateReport(t *rapid.T) {
+	m.deleteRange(t)
+	old, rows := m.tree, maps.Clone(m.rows)
+	m.commit(t)
+	if rapid.Bool().Draw(t, "fork") {
+		fork := m.tree.Edit(m.keepHistory)
+		for key := range m.rows {
+			fork.Delete([]byte(key), m.now()+1)
+		}
+		requireRange(t, fork.Tree(), nil, nil, nil, false)
+	}
+	requireRange(t, old, rows, nil, nil, rapid.Bool().Draw(t, "reverse"))
+	m.commit(t)
+}
+
+func (m *machine) merge(t *rapid.T) {
+	random, changes, want := seeded(t), map[string]Change{}, maps.Clone(m.rows)
+	for range rapid.SampledFrom([]int{0, 3, 400}).Draw(t, "changes") {
+		key, value := m.key(random), randomValue(random)
+		changes[string(key)], want[string(key)] = Change{Key: key, Value: []byte(value)}, value
+		if random.IntN(4) == 0 {
+			changes[string(key)] = Change{Key: key, Delete: true}
+			delete(want, string(key))
+		}
+	}
+	keys, w := slices.Sorted(maps.Keys(changes)), NewWriter(m.cache, m.packs, Layout{PageSize: 128})
+	root, err := m.tree.Merge(w, func() (next Change, ok bool) {
+		if ok = len(keys) > 0; ok {
+			next, keys = changes[keys[0]], keys[1:]
+		}
+		return next, ok
+	})
+	require.NoError(t, err)
+	require.NoError(t, w.Close())
+	require.NoError(t, Verify(m.packs, root))
+	requireRange(t, NewTree(m.cache, root), want, nil, nil, false)
+}
+
+func (m *machine) requireChanged(t *rapid.T) {
+	changed, before := map[string]bool{}, m.states[m.snapshots]
+	require.NoError(t, m.tree.Changed(m.snapshot, func(key []byte) error {
+		changed[string(key)] = true
+		return nil
+	}))
+	for key := range m.written {
+		was, had := before[key]
+		if is, has := m.rows[key]; (had != has || was != is) && !changed[key] {
+			t.Fatalf("the change of key %q was missed", key)
+		}
+	}
+}
+
 func (m *machine) checkpoint(t *rapid.T) {
 	if rapid.Bool().Draw(t, "freeze") {
 		m.tree = m.tree.Freeze()
@@ -170,10 +226,11 @@ func (m *machine) check(t *rapid.T) {
 	random := seeded(t)
 	requireRange(t, m.tree, m.rows, nil, nil, random.IntN(2) == 0)
 	requireRange(t, m.snapshot, m.states[m.snapshots], m.bound(random), m.bound(random), random.IntN(2) == 0)
+	m.requireChanged(t)
 	for range 4 {
 		requireRange(t, m.tree, m.rows, m.bound(random), m.bound(random), random.IntN(2) == 0)
 		key := m.key(random)
-		value, found, err := m.tree.Get(key)
+		value, found, err := m.tree.GetAhead(key, slices.Values([][]byte{m.key(random), m.key(random)}))
 		require.NoError(t, err)
 		want, exists := m.rows[string(key)]
 		require.Equal(t, exists, found, "key %q", key)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -20,6 +21,9 @@ var errNoPack = errors.New("no such pack")
 // memoryPacks is a Source and a Sink.
 type memoryPacks struct {
 	reads, bytesRead atomic.Int64
+	// A distant source takes delay over each read.
+	parallel int
+	delay    time.Duration
 
 	mu       sync.Mutex
 	packs    map[PackID][]byte
@@ -46,6 +50,7 @@ func (m *memoryPacks) WritePack(id PackID, data []byte) error {
 }
 
 func (m *memoryPacks) ReadPack(id PackID, p []byte, offset int64) (int, error) {
+	time.Sleep(m.delay)
 	m.mu.Lock()
 	data, ok := m.packs[id]
 	m.mu.Unlock()
@@ -61,8 +66,12 @@ func (m *memoryPacks) ReadPack(id PackID, p []byte, offset int64) (int, error) {
 	return n, nil
 }
 
+func (m *memoryPacks) ParallelReads() int { return m.parallel }
+
 // collect deletes the packs that no root reaches, and returns the size of the rest.
 func (m *memoryPacks) collect(roots ...Root) (size int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	live := map[PackID]int64{}
 	for _, r := range roots {
 		maps.Insert(live, r.Packs())

@@ -10,7 +10,10 @@ type PackID = pack.ID
 //	ReadPack(id PackID, p []byte, offset int64) (int, error)
 //
 // reads less than len(p) only at the end of the pack. Its errors reach the
-// caller wrapped.
+// caller wrapped. A distant source, whose reads are slow but can go on side by side,
+// says how many at a time with a second method:
+//
+//	ParallelReads() int
 type Source = pack.Source
 
 // Sink stores packs. It has two methods:

@@ -1,6 +1,8 @@
 package layered
 
 import (
+	"sync/atomic"
+
 	"github.com/layersql/layersql/layered/internal/ingest"
 	"github.com/layersql/layersql/layered/internal/page"
 	"github.com/layersql/layersql/prepare"
@@ -13,6 +15,12 @@ type Tree struct {
 	// Ingest is in two parts. Edits go to active, and of any one key its versions
 	// are newer than frozen's.
 	active, frozen ingest.Layer
+
+	// These only speed cursors up; see deadSpans.
+	dead    atomic.Pointer[deadSpans]
+	lineage *lineage
+	puts    uint64      // by all edits so far
+	edited  atomic.Bool // a successor has taken the lineage on
 }
 
 // NewTree returns the tree that r names, with nothing in ingest. It does no I/O.
@@ -62,7 +70,9 @@ func (t *Tree) Freeze() *Tree {
 	if t.active.Empty() || !t.frozen.Empty() {
 		return t
 	}
-	return &Tree{cache: t.cache, root: t.root, frozen: t.active}
+	frozen := &Tree{cache: t.cache, root: t.root, frozen: t.active}
+	frozen.setDeadSpans(t.deadSpans())
+	return frozen
 }
 
 // Rebase returns the tree with r as its stable layer and, of its ingest, only
@@ -73,27 +83,43 @@ func (t *Tree) Rebase(r Root, upTo prepare.Timestamp) *Tree {
 
 // Editor makes a tree's successor. It is for one goroutine.
 type Editor struct {
-	base   *Tree
-	active ingest.Editor
+	base    *Tree
+	active  ingest.Editor
+	dead    deadSpans
+	lineage *lineage
+	puts    uint64
 }
 
 // Edit starts a successor of t, which itself does not change. With keepHistory a
 // key's older versions stay, so that Drain can stop at any timestamp. Without
 // it, Drain's timestamp must cover the whole tree.
 func (t *Tree) Edit(keepHistory bool) *Editor {
-	return &Editor{base: t, active: t.active.Edit(keepHistory)}
+	e := &Editor{base: t, active: t.active.Edit(keepHistory), dead: t.deadSpans(), puts: t.puts}
+	if t.lineage == nil || t.edited.Swap(true) {
+		e.lineage = &lineage{}
+	} else {
+		e.lineage, e.dead = t.lineage, t.lineage.adopt(e.dead, t.puts)
+	}
+	return e
 }
 
 // Put sets key at ts, which is not below the key's earlier timestamps. It keeps
 // both slices.
-func (e *Editor) Put(key, value []byte, ts prepare.Timestamp) { e.active.Write(key, value, false, ts) }
+func (e *Editor) Put(key, value []byte, ts prepare.Timestamp) {
+	e.active.Write(key, value, false, ts)
+	if e.lineage != nil {
+		e.lineage.notePut(e.puts, key)
+	}
+	e.dead, e.puts = e.dead.without(key), e.puts+1
+}
 
 // Delete removes key at ts, whether or not it exists. It keeps the slice.
 func (e *Editor) Delete(key []byte, ts prepare.Timestamp) { e.active.Write(key, nil, true, ts) }
 
 // Tree returns the result of the edit.
 func (e *Editor) Tree() *Tree {
-	t := *e.base
-	t.active = e.active.Layer()
-	return &t
+	t := &Tree{cache: e.base.cache, root: e.base.root, active: e.active.Layer(), frozen: e.base.frozen, lineage: e.lineage, puts: e.puts}
+	t.setDeadSpans(e.dead)
+	e.lineage = nil // Further writes are a second successor's.
+	return t
 }

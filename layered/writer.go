@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/layersql/layersql/layered/internal/pack"
+	"github.com/layersql/layersql/layered/internal/page"
 )
 
 // Layout sets the sizes, in bytes, that writers aim for. Zero means the default.
@@ -22,6 +23,7 @@ type Writer struct {
 	cache    *Cache
 	packs    *pack.Writer
 	pageSize int
+	passing  bool // the pages are too many to be worth the cache's best
 }
 
 // NewWriter returns a Writer to s. The pages that it writes also enter c.
@@ -31,6 +33,11 @@ func NewWriter(c *Cache, s Sink, l Layout) *Writer {
 		packs:    pack.NewWriter(s, min(cmp.Or(l.PackSize, 8<<20), 1<<30)),
 		pageSize: min(max(cmp.Or(l.PageSize, 8<<10), 32), 256<<10),
 	}
+}
+
+// keep offers a page that has been written to the cache.
+func (w *Writer) keep(ref pack.Ref, p page.Page) {
+	w.cache.insert(&cached{ref: ref, page: p}, w.passing && p.Level() == 0)
 }
 
 // Close writes the last pack. Only after it succeeds can the roots be used.
