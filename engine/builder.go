@@ -26,10 +26,14 @@ type DuplicateKeyError = layered.DuplicateKeyError
 type Builder struct {
 	txn   *Txn
 	packs *layered.Builder
+	sink  layered.Sink
+	// Once sealed, the tree is this one with the amendments on top.
+	sealed  *layered.Tree
+	amended map[string]record.Write
 	// A manual node writes to its store only at a checkpoint, so there the pairs
 	// become ordinary writes.
 	pairs []record.Write
-	bytes int
+	bytes int // of the pairs or the amendments
 }
 
 // NewBuilder returns a builder that lasts until the transaction ends.
@@ -47,7 +51,8 @@ func (t *Txn) NewBuilder() (*Builder, error) {
 		}
 		n.builds.begin(t, r.packs.Load()+1)
 		memory := min(max(n.options.IngestSize/2, minSortMemory), maxSortMemory)
-		b.packs = layered.NewBuilder(n.cache, roomySink{r.sink(n.life, n.store), n, r}, n.env.layout, memory)
+		b.sink = roomySink{n.packs.keeping(r.sink(n.life, n.store)), n, r}
+		b.packs = layered.NewBuilder(n.cache, b.sink, n.env.layout, memory)
 	}
 	t.staging.builders = append(t.staging.builders, b)
 	return b, nil
@@ -65,11 +70,13 @@ func (b *Builder) Add(key, value []byte) error {
 
 func (b *Builder) finish(tree writeset.Tree) (layered.Root, error) {
 	if b.packs != nil {
-		root, err := b.packs.Finish()
-		if duplicate := (*DuplicateKeyError)(nil); errors.As(err, &duplicate) {
-			return root, duplicate
+		if err := b.Seal(); err != nil {
+			return layered.Root{}, err
 		}
-		return root, b.txn.explain(err)
+		for _, w := range b.amended {
+			b.txn.writes.Add(tree, w)
+		}
+		return b.sealed.Root(), nil
 	}
 	defer b.discard()
 	for _, pair := range b.pairs {
@@ -79,6 +86,13 @@ func (b *Builder) finish(tree writeset.Tree) (layered.Root, error) {
 		b.txn.writes.Add(tree, pair)
 	}
 	return layered.Root{}, nil
+}
+
+func (b *Builder) explain(err error) error {
+	if duplicate := (*DuplicateKeyError)(nil); errors.As(err, &duplicate) {
+		return duplicate
+	}
+	return b.txn.explain(err)
 }
 
 func (b *Builder) discard() {

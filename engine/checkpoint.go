@@ -93,7 +93,7 @@ func (n *Node) takeCheckpoint(ctx context.Context, r *reign, effort evacuation) 
 	if err != nil {
 		return err
 	}
-	w := layered.NewWriter(n.cache, r.sink(ctx, n.essential), n.env.layout)
+	w := layered.NewWriter(n.cache, n.packs.keeping(r.sink(ctx, n.essential)), n.env.layout)
 	err = s.drain(m, w, leaving.Has)
 	if n.counts.checkpointBytes.Add(w.Written()); err != nil {
 		return err

@@ -36,6 +36,7 @@ type Node struct {
 	terms      *term.Registry
 	log        *commitlog.Log
 	cache      *layered.Cache
+	packs      cachedPacks
 
 	state atomic.Pointer[state] // changes under turn
 	reign atomic.Pointer[reign] // changes under turn; nil on a follower
@@ -83,7 +84,8 @@ func newNode(connection store.Store, o Options, env environment) *Node {
 	n.essential = n.reserve.Spending(n.store)
 	n.log = commitlog.New(n.store, env.parallelism())
 	n.reader = n.log.NewReader()
-	n.cache = layered.NewCache(n.packSource(n.life), o.CacheSize)
+	n.packs.node = n
+	n.cache = layered.NewCache(&n.packs, o.CacheSize)
 	n.generations.begin(emptyState(), &n.state)
 	return n
 }

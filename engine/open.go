@@ -26,6 +26,7 @@ func openAt(ctx context.Context, location string, o Options, env environment) (*
 	if err != nil {
 		return nil, errorf(Unavailable, "cannot open the store: %w", err)
 	}
+	env.location = location
 	n, err := open(ctx, connection, o, env)
 	if kind := KindOf(err); kind != 0 {
 		return nil, errorf(kind, "cannot open %s: %w", location, err)
@@ -52,6 +53,9 @@ func open(ctx context.Context, connection store.Store, o Options, env environmen
 }
 
 func (n *Node) start(ctx context.Context) error {
+	if err := n.packs.openDisk(); err != nil {
+		return err
+	}
 	if err := n.identify(ctx); err != nil {
 		return err
 	}

@@ -52,6 +52,10 @@ type Options struct {
 
 	// CacheSize is the memory for stable pages.
 	CacheSize int64
+	// DiskCache is a local directory, or empty for none, in which up to DiskCacheSize
+	// of the store's pages are kept. It outlives the node, and may be deleted at any time.
+	DiskCache     string
+	DiskCacheSize int64
 	// IngestSize is the size of ingest that starts a checkpoint. At twice that,
 	// writers wait for one.
 	IngestSize int64
@@ -67,6 +71,7 @@ func DefaultOptions() Options {
 		CheckpointInterval: time.Minute,
 		Retain:             defaultRetain,
 		CacheSize:          256 << 20,
+		DiskCacheSize:      10 << 30,
 		IngestSize:         64 << 20,
 		MemoryCap:          1 << 30,
 		Logger:             zerolog.Nop(),
@@ -76,6 +81,7 @@ func DefaultOptions() Options {
 func (o Options) validated() (Options, error) {
 	defaults := DefaultOptions()
 	o.CacheSize = cmp.Or(o.CacheSize, defaults.CacheSize)
+	o.DiskCacheSize = cmp.Or(o.DiskCacheSize, defaults.DiskCacheSize)
 	o.IngestSize = cmp.Or(o.IngestSize, defaults.IngestSize)
 	o.MemoryCap = cmp.Or(o.MemoryCap, defaults.MemoryCap)
 	for _, rule := range []struct {
@@ -88,6 +94,7 @@ func (o Options) validated() (Options, error) {
 		{o.RetainSize < 0, "the size of history cannot be negative"},
 		{o.AutoStepUp < 0, "the time to automatic step-up cannot be negative"},
 		{o.CacheSize < 0, "the cache size cannot be negative"},
+		{o.DiskCacheSize < 0, "the size of the disk cache cannot be negative"},
 		{o.IngestSize < 0, "the ingest size cannot be negative"},
 		{o.MemoryCap < 0 || o.MemoryCap > maxMemoryCap, "the memory cap must be between 0 and 2 GiB"},
 		{o.RecoverToCheckpoint && o.Role != Leader, "only a leader can recover to the checkpoint"},
@@ -108,6 +115,8 @@ type environment struct {
 	sleep  func(context.Context, time.Duration) error
 	random func() uint64
 	layout layered.Layout
+	// location is where the store was opened, as its caller spelled it.
+	location string
 	// stepped means that the node does one thing at a time, and nothing unasked: its
 	// owner runs the background work.
 	stepped bool

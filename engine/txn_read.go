@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"iter"
 	"slices"
 
 	"github.com/layersql/layersql/engine/internal/writeset"
@@ -87,7 +88,10 @@ func (t *Txn) Read(table *Table, tree TreeID, asOf Mark) (Reader, error) {
 	if !slices.Contains(t.read, table) {
 		t.read = append(t.read, table)
 	}
-	return t.reader(c, tree, asOf, nil)
+	if t.unlocked {
+		return t.reader(c, tree, asOf, nil) // The snapshot stands in for the newest state.
+	}
+	return t.reader(c, tree, asOf, t.snapshot)
 }
 
 // ReadLatest is Read on the newest committed state, for keys that are or will be locked.
@@ -144,9 +148,13 @@ func (r Reader) Get(key []byte) (value []byte, found bool, err error) {
 	return value, found, nil
 }
 
+// Prefetch says that key is about to be read, and then those that upcoming yields.
+// It calls upcoming only if the store is distant and the key's page is not cached.
+func (r Reader) Prefetch(key []byte, upcoming iter.Seq[[]byte]) { r.tree.Prefetch(key, upcoming) }
+
 func (t *Txn) explain(err error) error { return t.node.explain(t.node.life, err) }
 
-// Stale reports whether a Reader from ReadLatest has missed a commit to its tree.
+// Stale reports whether the Reader has missed a commit to its tree.
 func (r Reader) Stale() bool {
 	now := r.txn.node.state.Load()
 	if r.base == nil || r.base == now {

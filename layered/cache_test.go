@@ -87,7 +87,7 @@ func TestARepeatedScanThatFitsDisplacesIdlePages(t *testing.T) {
 		require.NoError(t, err)
 	}
 	var misses int64
-	for range 6 {
+	for range 10 {
 		before := tb.tree.cache.Stats().Misses
 		_, err := scan(tb.tree, nil, rowKey(10_000), false)
 		require.NoError(t, err)

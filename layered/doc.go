@@ -12,7 +12,7 @@
 // than a rewrite; readers see the two merged.
 //
 // A scan reads ahead. From a distant [Source] it does so in parallel, as does
-// [Tree.GetAhead] for lookups. Cursors remember long runs of deletes, and jump them.
+// [Tree.Prefetch] for lookups. Cursors remember long runs of deletes, and jump them.
 //
 // # Checkpoints
 //

@@ -230,7 +230,8 @@ func (m *machine) check(t *rapid.T) {
 	for range 4 {
 		requireRange(t, m.tree, m.rows, m.bound(random), m.bound(random), random.IntN(2) == 0)
 		key := m.key(random)
-		value, found, err := m.tree.GetAhead(key, slices.Values([][]byte{m.key(random), m.key(random)}))
+		m.tree.Prefetch(key, slices.Values([][]byte{m.key(random), m.key(random)}))
+		value, found, err := m.tree.Get(key)
 		require.NoError(t, err)
 		want, exists := m.rows[string(key)]
 		require.Equal(t, exists, found, "key %q", key)

@@ -13,14 +13,13 @@ import (
 // prefetchShare is the part of the cache that one prefetch may fill.
 const prefetchShare = 16
 
-// GetAhead is Get for a caller that knows which keys it will ask for next. If the
-// key's page is not in the cache and the [Source] is distant, it takes keys from
-// upcoming, and fetches their pages in parallel with its own.
-func (t *Tree) GetAhead(key []byte, upcoming iter.Seq[[]byte]) (value []byte, found bool, err error) {
+// Prefetch is for a caller that is about to look up key, and knows which keys will
+// follow. If the key's page is not in the cache and the [Source] is distant, it takes
+// keys from upcoming and fetches all their pages in parallel. Otherwise it does nothing.
+func (t *Tree) Prefetch(key []byte, upcoming iter.Seq[[]byte]) {
 	if t.cache.parallel > 1 && t.firstMissing(key) != nil {
 		t.prefetch(key, upcoming)
 	}
-	return t.Get(key)
 }
 
 // missing is a page, or a large value, that is not in the cache.

@@ -35,7 +35,8 @@ func TestADistantSourceIsReadInParallel(t *testing.T) {
 	}
 	require.LessOrEqual(t, roundTrips(t, tb, func(t *testing.T, tree *Tree) {
 		for i, key := range keys {
-			_, found, err := tree.GetAhead(key, slices.Values(keys[i+1:]))
+			tree.Prefetch(key, slices.Values(keys[i+1:]))
+			_, found, err := tree.Get(key)
 			require.NoError(t, err)
 			require.True(t, found)
 		}

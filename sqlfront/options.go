@@ -43,6 +43,8 @@ func (o *Options) Flags() *flag.FlagSet {
 	set.Var(&retainSizeValue{(*sizeValue)(&o.RetainSize)}, "retain-size", "space that the past may take; the store remembers it")
 	set.Var((*durationValue)(&o.AutoStepUp), "auto-step-up", "hold a lease this long, and take over when the leader's lapses; 0s is off")
 	set.Var((*sizeValue)(&o.CacheSize), "cache-size", "memory for stable pages")
+	set.StringVar(&o.DiskCache, "disk-cache", o.DiskCache, "local `directory` that keeps the store's pages across restarts")
+	set.Var((*sizeValue)(&o.DiskCacheSize), "disk-cache-size", "the most that the disk cache holds")
 	set.Var((*sizeValue)(&o.IngestSize), "ingest-size", "size of ingest that starts a checkpoint")
 	set.StringVar(&o.FileDirectory, "file-directory", o.FileDirectory, "the only `directory` whose files SQL may read and write")
 	set.Var((*durationValue)(&o.SlowStatement), "slow-statement", "log each statement that takes this long; 0s logs none")

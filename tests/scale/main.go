@@ -31,6 +31,9 @@ var parts = []part{
 	{"lag", (*bench).lag},
 	{"throughput", (*bench).throughput},
 	{"requests", (*bench).requests},
+	{"queue", (*bench).queue},
+	{"distant", (*bench).distant},
+	{"index", (*bench).index},
 }
 
 func main() {
@@ -41,7 +44,7 @@ func main() {
 	b := &bench{large: 2e9, small: 20e6}
 	flag.StringVar(&b.binary, "layersql", "bin/layersql", "`path` of the command to measure")
 	flag.Var(&b.large, "size", "`bytes` of rows for the memory part")
-	flag.Var(&b.small, "base", "`bytes` of rows for storage; startup uses this and ten times it, checkpoint five times")
+	flag.Var(&b.small, "base", "`bytes` of rows for storage; the other parts use multiples of it")
 	flag.DurationVar(&b.window, "window", 130*time.Second, "how long requests are counted; the default spans two checkpoints")
 	chosen := flag.String("parts", strings.Join(names, ","), "which `parts` to run")
 	flag.Parse()

@@ -24,6 +24,7 @@ type Proxy struct {
 	server   *http.Server // nil during an outage
 	delay    time.Duration
 	requests map[string]int64
+	paths    []string // nil until TakePaths is first called
 }
 
 // NewProxy starts a proxy for the server on a free loopback port.
@@ -59,6 +60,9 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	p.mu.Lock()
 	p.requests[kind]++
+	if p.paths != nil {
+		p.paths = append(p.paths, r.URL.Path)
+	}
 	delay := p.delay
 	p.mu.Unlock()
 	time.Sleep(delay)
@@ -79,6 +83,14 @@ func (p *Proxy) TakeRequests() map[string]int64 {
 	defer p.mu.Unlock()
 	taken := maps.Clone(p.requests)
 	clear(p.requests)
+	return taken
+}
+
+// TakePaths returns the paths of the requests since it was last called.
+func (p *Proxy) TakePaths() (taken []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	taken, p.paths = p.paths, []string{}
 	return taken
 }
 

@@ -22,7 +22,7 @@ type holder struct {
 type waiter struct {
 	request
 	entry    *entry
-	first bool // it passes the queue; see goesFirst
+	first    bool // it passes the queue; see goesFirst
 	since    time.Time
 	done     chan struct{}
 	answered bool

@@ -23,7 +23,6 @@ type bucket struct {
 	unordered bool
 	keys      *aws.CredentialsCache
 	policy    retryPolicy
-	ahead     readAhead
 
 	life      context.Context // ends at Close, and requests in flight with it
 	end       context.CancelFunc
@@ -114,13 +113,11 @@ func (b *bucket) ReadAt(ctx context.Context, name string, p []byte, offset int64
 	if len(p) == 0 {
 		return 0, nil
 	}
-	return b.ahead.readAt(name, p, offset, func(s span) ([]byte, error) {
-		data, err := b.get(ctx, name, aws.String(fmt.Sprintf("bytes=%d-%d", s.start, s.end-1)))
-		if statusOf(err) == http.StatusRequestedRangeNotSatisfiable {
-			return nil, nil
-		}
-		return data, err
-	})
+	data, err := b.get(ctx, name, aws.String(fmt.Sprintf("bytes=%d-%d", offset, offset+int64(len(p))-1)))
+	if statusOf(err) == http.StatusRequestedRangeNotSatisfiable {
+		return 0, nil
+	}
+	return copy(p, data), err
 }
 
 func (b *bucket) Delete(ctx context.Context, name string) error {
@@ -131,7 +128,6 @@ func (b *bucket) Delete(ctx context.Context, name string) error {
 }
 
 func (b *bucket) delete(ctx context.Context, name string) error {
-	defer b.ahead.forget(name)
 	err := b.write(ctx, "delete", name, func(a *attempt) error {
 		_, err := b.client.DeleteObject(a.ctx, &s3.DeleteObjectInput{Bucket: &b.name, Key: b.key(name)})
 		return err

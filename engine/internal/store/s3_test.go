@@ -197,27 +197,6 @@ func TestS3NamesTheWrongSetting(t *testing.T) {
 	}
 }
 
-func TestS3ReadsAheadOnlyForScans(t *testing.T) {
-	const page, pages = 8 << 10, 512
-	f, _ := newFaultyBucket(t)
-	require.NoError(t, f.Create(t.Context(), "pack", make([]byte, page*pages)))
-	requests := func(count int, position func(int) int) int64 {
-		f.ahead.forget("pack")
-		f.proxy.TakeRequests()
-		for i := range count {
-			_, err := f.ReadAt(t.Context(), "pack", make([]byte, page), int64(position(i))*page)
-			require.NoError(t, err)
-		}
-		return f.proxy.TakeRequests()[http.MethodGet]
-	}
-	assert.Less(t, requests(pages, func(i int) int { return i }), int64(16))
-	assert.Less(t, requests(pages, func(i int) int { return pages - 1 - i }), int64(16))
-	assert.EqualValues(t, 8, requests(8, func(i int) int { return i * 50 }))
-	for _, w := range f.ahead.windows {
-		assert.Nil(t, w.data, "a scattered read keeps no bytes")
-	}
-}
-
 func TestS3ListsAsADirectoryBucketAllows(t *testing.T) {
 	f, _ := newFaultyBucket(t)
 	for _, name := range []string{"log/1-1", "log/1-2", "log/2-1"} {

@@ -30,7 +30,7 @@ func (r *run) alterTable(s *ast.AlterTable) error {
 			return err
 		}
 	}
-	table, err := r.lock(name)
+	table, err := r.lockToAlter(name, s.Statements)
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,9 @@ func (d *draft) store(table rowstore.Table) (err error) {
 	for i, c := range d.columns {
 		rewrites = rewrites || !c.keepsRows(&d.table.Columns[i])
 	}
+	if err := d.checkOnline(rewrites); err != nil {
+		return err
+	}
 	if rewrites {
 		err = d.rewrite(table)
 	} else if err = d.setInitialFields(); err == nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 )
 
-// Build fills new trees for a locked table from rows in any order, in bounded
+// Build fills new trees for a table from rows in any order, in bounded
 // memory. The table stays as it is until Finish.
 type Build struct {
 	ctx      context.Context
@@ -24,46 +24,20 @@ type Build struct {
 	batch    batch
 }
 
-// Alter gives a table a definition under which its stored rows mean the same, and
-// fills the indexes that are new in it.
-func (t *Txn) Alter(ctx context.Context, table Table, definition *codec.Table) error {
-	b, err := t.newBuild(ctx, table, definition)
-	if err != nil {
-		return err
-	}
-	if len(b.indexes) == 0 {
-		return b.Finish()
-	}
-	var rows Cursor
-	if err := t.Scan(ctx, &rows, b.new, Read{Ranges: Everything, Lock: ForShare, View: BeforeScan}); err != nil {
-		return err
-	}
-	for rows.Next() {
-		b.batch.reset()
-		if err := b.add(rows.Row(), rows.Key()); err != nil {
-			return err
-		}
-	}
-	if err := rows.Err(); err != nil {
-		return err
-	}
-	return b.Finish()
-}
-
 // Rebuild starts a table afresh under any definition. The caller supplies the rows.
 func (t *Txn) Rebuild(ctx context.Context, table Table, definition *codec.Table) (*Build, error) {
 	definition = withNewTrees(definition)
 	for i := range definition.Columns {
 		definition.Columns[i].Initial = nil
 	}
-	return t.newBuild(ctx, table, definition)
-}
-
-func (t *Txn) newBuild(ctx context.Context, table Table, definition *codec.Table) (*Build, error) {
 	old, err := t.LockDefinition(ctx, table)
 	if err != nil {
 		return nil, err
 	}
+	return t.newBuild(ctx, old, definition)
+}
+
+func (t *Txn) newBuild(ctx context.Context, old Table, definition *codec.Table) (_ *Build, err error) {
 	b := &Build{ctx: ctx, txn: t, old: old, new: old}
 	if b.new.Layout, err = newLayout(definition, t.frame().Zone); err != nil {
 		return nil, err
@@ -147,7 +121,11 @@ func (b *Build) explain(err error) error {
 		return duplicate(b.ctx, b.old.Name(), primary, &row, nil)
 	}
 	var rows Cursor
-	if err := b.txn.Scan(b.ctx, &rows, b.readable(), Read{Ranges: Everything, Lock: ForShare, View: BeforeScan}); err != nil {
+	read := Read{Ranges: Everything, View: BeforeScan}
+	if b.txn.Defines(b.old) {
+		read.Lock = ForShare
+	}
+	if err := b.txn.Scan(b.ctx, &rows, b.readable(), read); err != nil {
 		return err
 	}
 	for rows.Next() {

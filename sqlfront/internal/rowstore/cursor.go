@@ -70,6 +70,7 @@ type Cursor struct {
 	current     *Range
 	entries     *engine.Cursor // nil between ranges
 	visited     int
+	lookahead   int             // see widenLookahead
 	rest        engine.KeyRange // of the current range, what a locking read has yet to pass
 	restSpace   []byte
 
@@ -149,11 +150,14 @@ func (c *Cursor) Err() error { return c.txn.explain(c.table, c.err) }
 
 // enterRange reports true if the range is a point, and has a row.
 func (c *Cursor) enterRange() (bool, error) {
-	if c.current.Point && c.locksRows {
-		return c.lockPoint()
-	}
 	if err := c.refreshIndex(); err != nil {
 		return false, err
+	}
+	if len(c.pending) > 0 {
+		c.index.Prefetch(c.current.Lo, c.upcomingRanges)
+	}
+	if c.current.Point && c.locksRows {
+		return c.lockPoint()
 	}
 	if !c.current.Point {
 		c.entries = c.index.Cursor(c.current.Lo, c.current.Hi, c.read.Reverse)
@@ -213,7 +217,7 @@ func (c *Cursor) load(key, value []byte) (found bool, err error) {
 		return true, c.table.Indexes[0].fill(&c.row, c.key)
 	}
 	if x.Kind != codec.Primary {
-		if value, found, err = c.fetch(); !found || err != nil {
+		if value, found, err = c.fetch(key); !found || err != nil {
 			return false, err
 		}
 	}
@@ -231,12 +235,13 @@ func (c *Cursor) load(key, value []byte) (found bool, err error) {
 }
 
 // fetch reads the record that an entry of another index points to.
-func (c *Cursor) fetch() (record []byte, found bool, err error) {
+func (c *Cursor) fetch(entry []byte) (record []byte, found bool, err error) {
 	if c.latest {
 		if c.rows, err = c.on.ReadLatest(c.table.source, c.table.Indexes[0].tree, c.asOf); err != nil {
 			return nil, false, err
 		}
 	}
+	c.rows.Prefetch(c.key, func(yield func([]byte) bool) { c.upcomingRows(entry, yield) })
 	record, found, err = c.rows.Get(c.key)
 	if !found && err == nil && !c.latest && !c.rechecks {
 		err = damaged(c.table, "index '%s' has an entry without a row", c.read.Index.Name)

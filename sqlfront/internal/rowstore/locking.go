@@ -114,7 +114,10 @@ func (c *Cursor) lockPoint() (bool, error) {
 	var value []byte
 	var found, fresh bool
 	for locked, lockedAsPresent := false, false; !locked || c.index.Stale(); {
-		err := c.refreshIndex()
+		var err error
+		if locked {
+			err = c.refreshIndex()
+		}
 		if err == nil {
 			value, found, err = c.index.Get(key)
 		}

@@ -92,6 +92,8 @@ func (r *reading) respellChange(s span) {
 		r.respellIf(s.first+2, "CHARSET", "CHARACTER SET")
 	case r.is(s.first, "RENAME", "CONSTRAINT"): // The parser takes it, and MySQL does not.
 		r.unexpected(s.first + 1)
+	case r.is(s.first, "LOCK"):
+		r.readLockClause(s.first)
 	case r.is(s.first, "ORDER", "BY"):
 		r.refuse("ALTER TABLE ... ORDER BY")
 	case r.is(s.first+1, "TABLESPACE") && r.isAny(s.first, "DISCARD", "IMPORT"):

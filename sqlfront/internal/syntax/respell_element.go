@@ -44,8 +44,19 @@ func (r *reading) respellIndexOptions(s span) {
 		case r.is(i, "WITH", "PARSER"):
 			r.refuse("full-text parsers")
 		case r.isAny(i, "ALGORITHM", "LOCK") && r.isAny(r.skip(i+1, "="), "DEFAULT", "INPLACE", "COPY", "NONE", "SHARED", "EXCLUSIVE"):
+			r.readLockClause(i)
 			r.remove(i, r.skip(i+1, "=")+1-i)
 		}
+	}
+}
+
+func (r *reading) readLockClause(i int) {
+	switch level := r.skip(i+1, "="); {
+	case !r.is(i, "LOCK"):
+	case r.is(level, "NONE"):
+		r.Writers = WritersGoOn
+	case r.isAny(level, "SHARED", "EXCLUSIVE"):
+		r.Writers = WritersWait
 	}
 }
 

@@ -25,12 +25,24 @@ type Statement struct {
 	// ConvertColumns marks ALTER TABLE ... CONVERT TO CHARACTER SET, which AST
 	// shows as a change of the table's default alone.
 	ConvertColumns bool
+	// Writers is the LOCK clause of ALTER TABLE or CREATE INDEX, which AST drops.
+	Writers Writers
 
 	// The options of START TRANSACTION, COMMIT and ROLLBACK, which AST drops.
 	ConsistentSnapshot bool
 	Chain, NoChain     bool
 	Release, NoRelease bool
 }
+
+// Writers is what a statement asks for the writers of a table that it alters.
+type Writers uint8
+
+// The meanings of LOCK.
+const (
+	WritersUnspecified Writers = iota
+	WritersGoOn                // NONE
+	WritersWait                // SHARED or EXCLUSIVE
+)
 
 // Command is a statement that the library has no plan for: [XA], [Maintenance],
 // [AlterAccount] or [Nothing].
