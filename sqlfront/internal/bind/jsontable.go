@@ -93,17 +93,18 @@ func (b *binder) jsonColumn(n *ast.JSONTableColDef) (c jsontable.Column, err err
 	if c.Path, err = jsonpath.Compile(n.Opts.Path); err != nil {
 		return c, err
 	}
-	if c.OnEmpty, err = b.jsonResponse(n.Opts.ValOnEmpty); err != nil {
+	if c.OnEmpty, err = b.jsonResponse(n.Opts.ValOnEmpty, n.Opts.ErrorOnEmpty); err != nil {
 		return c, err
 	}
-	if c.OnError, err = b.jsonResponse(n.Opts.ValOnError); err != nil {
+	if c.OnError, err = b.jsonResponse(n.Opts.ValOnError, n.Opts.ErrorOnError); err != nil {
 		return c, err
 	}
 	return c, c.Check()
 }
 
-// jsonResponse reads what stands before ON EMPTY or ON ERROR, which may be nil.
-func (b *binder) jsonResponse(tree ast.Expr) (response jsontable.Response, err error) {
+// jsonResponse reads an ON EMPTY or ON ERROR clause, whose default may be nil.
+func (b *binder) jsonResponse(tree ast.Expr, fails bool) (jsontable.Response, error) {
+	response := jsontable.Response{Fails: fails}
 	var text string
 	switch n := tree.(type) {
 	case nil, *ast.NullVal:
@@ -112,9 +113,6 @@ func (b *binder) jsonResponse(tree ast.Expr) (response jsontable.Response, err e
 		text = string(n.Val)
 	default:
 		text = ast.String(tree)
-	}
-	if text == syntax.ErrorResponse {
-		return jsontable.Response{Fails: true}, nil
 	}
 	document, err := builtin.AsDocument(b.x, b.x.Text(text), "JSON_TABLE").Eval(new(expr.Env))
 	if err == nil {

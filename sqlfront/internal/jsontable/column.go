@@ -90,8 +90,7 @@ func (c *Column) convert(ctx *value.Context, part any) (value.Value, error) {
 	case []any, map[string]any:
 		return value.Value{}, sqlerr.New(notScalar, "Can't store an array or an object in the scalar JSON_TABLE column '%s'", c.Name)
 	}
-	given := c.scalar(part)
-	stored, loss := value.Store(ctx, given, value.TypeOfValue(given, value.DefaultCollation), c.Type)
+	stored, loss := c.store(ctx, c.scalar(part))
 	switch {
 	case loss.IsSlight():
 		return stored, nil
@@ -99,6 +98,18 @@ func (c *Column) convert(ctx *value.Context, part any) (value.Value, error) {
 		return stored, sqlerr.New(value.InvalidJSONCast, "Invalid JSON value for CAST to %s from column %s at row 1", castName(c.Type), c.Name)
 	}
 	return stored, sqlerr.New(outOfRange, "Value is out of range for JSON_TABLE's column '%s'", c.Name)
+}
+
+func (c *Column) store(ctx *value.Context, given value.Value) (value.Value, value.Loss) {
+	from := value.TypeOfValue(given, value.DefaultCollation)
+	if c.Type.Base == value.Bit { // It would take the bytes of a string, and not the number that they spell.
+		number, loss := value.Store(ctx, given, from, value.UnsignedType)
+		if loss != value.NoLoss {
+			return number, loss
+		}
+		given, from = number, value.UnsignedType
+	}
+	return value.Store(ctx, given, from, c.Type)
 }
 
 // scalar returns what JSON_UNQUOTE gives, except that true and false are numbers to a column of numbers.
