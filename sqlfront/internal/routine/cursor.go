@@ -3,7 +3,9 @@ package routine
 import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 var (
@@ -13,40 +15,37 @@ var (
 
 type cursor struct {
 	slot  int
-	query *query
+	query *Query
 }
 
-func (c *compiler) declareCursor(n *ast.DeclareCursor) *cursor {
-	declared := &cursor{slot: c.program.cursors, query: c.query(n.SelectStmt)}
+func (c *compiler) declareCursor(n syntax.DeclareCursor) *cursor {
+	if query, ok := n.Query.AST.(ast.SelectStatement); !ok {
+		c.fail(sqlerr.Syntax, "You have an error in your SQL syntax: a cursor must be for a query")
+	} else if query.GetInto() != nil {
+		c.fail(cursorWithInto, "Cursor SELECT must not have INTO")
+	}
+	declared := &cursor{slot: c.program.cursors, query: c.query(n.Query)}
 	c.program.cursors++
-	c.declare("cursor", n.Name, declared, duplicateCursor)
+	if !declare(&c.names.cursors, n.Name, declared) {
+		c.fail(duplicateCursor, "Duplicate cursor: %s", n.Name)
+	}
 	return declared
 }
 
 func (c *compiler) cursor(name string) *cursor {
-	found := find[cursor](c, "cursor", name)
+	found := find(c, name, func(n *namespace) map[string]*cursor { return n.cursors })
 	if found == nil {
 		c.fail(unknownCursor, "Undefined CURSOR: %s", name)
 	}
 	return found
 }
 
-func (c *compiler) useCursor(tree ast.Statement) step {
-	switch n := tree.(type) {
-	case *ast.OpenCursor:
-		return c.cursor(n.Name).open
-	case *ast.FetchCursor:
-		found, targets := c.cursor(n.Name), c.targets(n.Variables)
-		return func(f *frame) error { return found.fetch(f, targets) }
-	}
-	return c.cursor(tree.(*ast.CloseCursor).Name).close
-}
-
 func (c *cursor) open(f *frame) error {
+	f.session.ClearWarnings()
 	if f.cursors[c.slot] != nil {
 		return sqlerr.New(cursorOpen, "Cursor is already open")
 	}
-	table, err := c.query.run(f)
+	table, err := f.host.Execute(c.query, f.values, 0)
 	if err == nil {
 		f.cursors[c.slot] = &table
 	}
@@ -54,6 +53,7 @@ func (c *cursor) open(f *frame) error {
 }
 
 func (c *cursor) fetch(f *frame, targets []target) error {
+	f.session.ClearWarnings()
 	table := f.cursors[c.slot]
 	switch {
 	case table == nil:
@@ -64,14 +64,24 @@ func (c *cursor) fetch(f *frame, targets []target) error {
 		return errNoData
 	}
 	err := assignFirstRow(f, table, targets)
-	table.Rows = table.Rows[1:]
+	table.Rows[0], table.Rows = nil, table.Rows[1:]
 	return err
 }
 
 func (c *cursor) close(f *frame) error {
+	f.session.ClearWarnings()
 	if f.cursors[c.slot] == nil {
 		return errCursorClosed
 	}
 	f.cursors[c.slot] = nil
+	return nil
+}
+
+func assignFirstRow(f *frame, table *result.Table, targets []target) error {
+	for i, assign := range targets {
+		if err := assign(f, Value{table.Rows[0][i], &table.Columns[i].Type}); err != nil {
+			return err
+		}
+	}
 	return nil
 }

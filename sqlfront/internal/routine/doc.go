@@ -1,14 +1,12 @@
-// Package routine runs the bodies of stored procedures and events.
+// Package routine runs stored programs: procedures, functions, triggers and events.
 //
-// [Compile] turns a body into a tree of steps. It resolves each variable, label,
-// cursor and condition by lexical scope, and replaces a variable in a statement
-// by a placeholder. [Program.Run] then hands the statements to a [Host] one by
-// one, so each is a statement like any other: atomic by itself, and committed
-// under autocommit.
+// [Compile] turns a body into a tree of steps, and resolves each label, cursor, condition
+// and handler by lexical scope. Variables, and a trigger's NEW and OLD, live in a frame of
+// values. A statement reads them as parameters, whose places its [Scope] gives the binder.
 //
-// The SQL library's interpreter is not used. It rewrites a statement as it runs
-// it, which breaks loops, overlooks variables in many clauses, matches few
-// handlers and returns only a procedure's last result.
+// Each statement and expression is a [Query], which the [Host] binds when it first runs
+// and keeps. So each is a statement like any other: atomic by itself, and in a procedure
+// committed under autocommit.
 //
-// Caveat: a cursor's rows are read when it is opened.
+// Caveats: a program is for one goroutine at a time. A cursor's rows are read when it is opened.
 package routine

@@ -3,59 +3,59 @@ package routine
 import (
 	"errors"
 	"strconv"
+	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 // label is where LEAVE and ITERATE go. Each travels as an error, told by its identity.
 type label struct {
+	name    string
 	leave   error
 	iterate error // nil for a block
 }
 
-func (c *compiler) statement(tree ast.Statement) step {
-	switch n := tree.(type) {
-	case *ast.BeginEndBlock:
+// errReturn travels likewise.
+var errReturn = errors.New("return")
+
+func (c *compiler) step(s syntax.Step) step {
+	switch n := s.(type) {
+	case syntax.Block:
 		return c.block(n)
-	case *ast.IfStatement:
-		var branches []branch
-		for _, each := range n.Conditions {
-			branches = append(branches, branch{c.expression(each.Expr), c.statements(each.Statements)})
-		}
-		return choice(branches, c.statements(n.Else))
-	case *ast.CaseStatement:
-		return c.caseOf(n)
-	case *ast.Loop:
-		return c.loop(n.Label, nil, n.Statements, nil)
-	case *ast.While:
-		return c.loop(n.Label, c.expression(n.Condition), n.Statements, nil)
-	case *ast.Repeat:
-		return c.loop(n.Label, nil, n.Statements, c.expression(n.Condition))
-	case *ast.Leave:
-		return c.jump("LEAVE", n.Label, func(l *label) error { return l.leave })
-	case *ast.Iterate:
-		return c.jump("ITERATE", n.Label, func(l *label) error { return l.iterate })
-	case *ast.Signal:
-		return raising(c.signal(n, false))
-	case *ast.Resignal:
-		return raising(c.signal(&n.Signal, true))
+	case syntax.Choice:
+		return c.choice(n)
+	case syntax.Loop:
+		return c.loop(n)
+	case syntax.Jump:
+		return c.jump(n)
+	case syntax.Return:
+		return c.returning(n)
+	case syntax.OpenCursor:
+		return c.raising(c.cursor(n.Name).open)
+	case syntax.CloseCursor:
+		return c.raising(c.cursor(n.Name).close)
+	case syntax.Fetch:
+		found, targets := c.cursor(n.Cursor), c.targets(n.Into)
+		return c.raising(func(f *frame) error { return found.fetch(f, targets) })
 	}
-	return raising(c.simple(tree))
+	return c.statement(s.(*syntax.Statement))
 }
 
-func (c *compiler) statements(trees ast.Statements) step {
-	steps := make([]step, len(trees))
-	for i, tree := range trees {
-		steps[i] = c.statement(tree)
+func (c *compiler) steps(list []syntax.Step) step {
+	steps := make([]step, len(list))
+	for i, s := range list {
+		steps[i] = c.step(s)
 	}
 	return sequence(steps)
 }
 
 func sequence(steps []step) step {
+	if len(steps) == 1 {
+		return steps[0]
+	}
 	return func(f *frame) error {
 		for _, each := range steps {
 			if err := each(f); err != nil {
@@ -66,102 +66,148 @@ func sequence(steps []step) step {
 	}
 }
 
-type branch struct {
-	when evaluator
-	then step
+func (c *compiler) returning(n syntax.Return) step {
+	if c.kind != syntax.Function {
+		c.fail(misplacedReturn, "RETURN is only allowed in a FUNCTION")
+		return nil
+	}
+	c.returns = true
+	assign, guard := assignment(c.program.result.assign, c.expression(n.Value, true)), c.guard
+	return func(f *frame) error {
+		if err := assign(f); err != nil {
+			return f.raise(guard, err)
+		}
+		return errReturn
+	}
 }
 
-func choice(branches []branch, otherwise step) step {
+// test evaluates the condition of an IF, a WHEN or a loop.
+type test func(*frame) (bool, error)
+
+func (c *compiler) test(e ast.Expr) test {
+	evaluate := c.expression(e, false)
+	return func(f *frame) (bool, error) {
+		v, err := evaluate(f)
+		if err != nil || v.IsNull() {
+			return false, err
+		}
+		if v.Type.IsInteger() {
+			return v.IsTrue(), nil
+		}
+		ctx := f.conversions()
+		ctx.Strict = false
+		return ctx.ToBool(v.Value, *v.Type), nil
+	}
+}
+
+func (c *compiler) choice(n syntax.Choice) step {
+	otherwise := c.steps(n.Else)
+	if n.IsCase && n.Else == nil {
+		otherwise = c.raising(func(*frame) error { return sqlerr.New(caseNotFound, "Case not found for CASE statement") })
+	}
+	if n.Operand != nil {
+		return c.caseOf(n, otherwise)
+	}
+	tests, bodies, guard := make([]test, len(n.Branches)), make([]step, len(n.Branches)), c.guard
+	for i, b := range n.Branches {
+		tests[i], bodies[i] = c.test(b.When), c.steps(b.Then)
+	}
 	return func(f *frame) error {
-		for _, b := range branches {
-			if holds, err := f.holds(b.when); err != nil {
-				return f.raise(err)
+		for i, test := range tests {
+			if holds, err := test(f); err != nil {
+				return f.raise(guard, err)
 			} else if holds {
-				return b.then(f)
+				return bodies[i](f)
 			}
 		}
 		return otherwise(f)
 	}
 }
 
-func (f *frame) holds(condition evaluator) (bool, error) {
-	v, err := condition(f)
-	if err != nil || v.Value == nil {
-		return false, err
+// caseOf picks its branch with one CASE expression, so that the operand is computed once.
+func (c *compiler) caseOf(n syntax.Choice, otherwise step) step {
+	picker := &ast.CaseExpr{Expr: n.Operand, Else: ast.NewIntVal([]byte("0"))}
+	bodies := []step{otherwise}
+	for _, b := range n.Branches {
+		picker.Whens = append(picker.Whens, &ast.When{Cond: b.When, Val: ast.NewIntVal([]byte(strconv.Itoa(len(bodies))))})
+		bodies = append(bodies, c.steps(b.Then))
 	}
-	return sql.ConvertToBool(f.host.Context(), v.Value)
-}
-
-func (c *compiler) caseOf(n *ast.CaseStatement) step {
-	otherwise := c.statements(n.Else)
-	if n.Else == nil {
-		otherwise = raising(func(*frame) error { return sqlerr.New(caseNotFound, "Case not found for CASE statement") })
-	}
-	// One CASE expression picks the branch, so that the operand is computed once.
-	picker := &ast.CaseExpr{Expr: n.Expr, Else: ast.NewIntVal([]byte("0"))}
-	steps := []step{otherwise}
-	for _, each := range n.Cases {
-		picker.Whens = append(picker.Whens, &ast.When{Cond: each.Case, Val: ast.NewIntVal(strconv.AppendInt(nil, int64(len(steps)), 10))})
-		steps = append(steps, c.statements(each.Statements))
-	}
-	pick := c.expression(picker)
+	pick, guard := c.expression(picker, false), c.guard
 	return func(f *frame) error {
 		v, err := pick(f)
-		if err == nil {
-			v.Value, _, err = types.Int64.Convert(f.host.Context(), v.Value)
-		}
 		if err != nil {
-			return f.raise(err)
+			return f.raise(guard, err)
 		}
-		return steps[v.Value.(int64)](f)
+		return bodies[v.Int()](f)
 	}
 }
 
-// label opens the scope of a block or a loop. The caller pops it.
-func (c *compiler) label(text string, loops bool) *label {
-	l := &label{leave: errors.New("leave")}
+// label opens the namespace of a block or a loop. The caller pops it.
+func (c *compiler) label(name string, loops bool) *label {
+	l := &label{name: name, leave: errors.New("leave")}
 	if loops {
 		l.iterate = errors.New("iterate")
 	}
-	if find[label](c, "label", text) != nil {
-		c.fail(duplicateLabel, "Redefining label %s", text)
+	if name != "" && c.findLabel(name) != nil {
+		c.fail(duplicateLabel, "Redefining label %s", name)
 	}
-	if c.push(); text != "" {
-		c.declare("label", text, l, duplicateLabel)
-	}
+	c.push()
+	c.names.label = l
 	return l
 }
 
-func (c *compiler) jump(verb, text string, way func(*label) error) step {
-	l := find[label](c, "label", text)
-	if l == nil || way(l) == nil {
-		c.fail(unknownLabel, "%s with no matching label: %s", verb, text)
+func (c *compiler) findLabel(name string) *label {
+	for n := c.names; n != nil && !n.inHandler; n = n.outer {
+		if n.label != nil && strings.EqualFold(n.label.name, name) {
+			return n.label
+		}
 	}
-	return func(*frame) error { return way(l) }
+	return nil
 }
 
-// loop runs while one condition holds and until the other does. Either may be nil.
-func (c *compiler) loop(text string, while evaluator, trees ast.Statements, until evaluator) step {
-	l := c.label(text, true)
+func (c *compiler) jump(n syntax.Jump) step {
+	verb, way := "LEAVE", error(nil)
+	if n.Iterates {
+		verb = "ITERATE"
+	}
+	if l := c.findLabel(n.Label); l != nil && n.Iterates {
+		way = l.iterate
+	} else if l != nil {
+		way = l.leave
+	}
+	if way == nil {
+		c.fail(unknownLabel, "%s with no matching label: %s", verb, n.Label)
+	}
+	return func(*frame) error { return way }
+}
+
+func (c *compiler) loop(n syntax.Loop) step {
+	l, guard := c.label(n.Label, true), c.guard
 	defer c.pop()
-	body := c.statements(trees)
+	var while, until test
+	if n.While != nil {
+		while = c.test(n.While)
+	} else if n.Until != nil {
+		until = c.test(n.Until)
+	}
+	body := c.steps(n.Steps)
 	return func(f *frame) error {
 		for f.host.Context().Err() == nil {
 			if while != nil {
-				if holds, err := f.holds(while); err != nil || !holds {
-					return f.raise(err)
+				if holds, err := while(f); err != nil || !holds {
+					return f.raise(guard, err)
 				}
 			}
 			switch err := body(f); {
+			case err == nil && until != nil:
+				if holds, err := until(f); err != nil || holds {
+					return f.raise(guard, err)
+				}
+			case err == nil, errors.Is(err, l.iterate):
 			case errors.Is(err, l.leave):
 				return nil
-			case errors.Is(err, l.iterate):
-			case err != nil:
+			default:
 				return err
-			case until != nil:
-				if holds, err := f.holds(until); err != nil || holds {
-					return f.raise(err)
-				}
 			}
 		}
 		return f.host.Context().Err()

@@ -1,31 +1,42 @@
 package routine
 
 import (
+	"errors"
+
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
-	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+	"github.com/layersql/layersql/sqlfront/internal/write"
 )
 
 // Host is the connection that a program runs on.
 type Host interface {
 	Context() *sql.Context
-	// Execute runs a statement to its end. The table has no columns if it is no query.
-	Execute(s *syntax.Statement, placeholders map[string]sql.Expression) (result.Table, error)
+	Session() *session.Session
+	// Execute runs a statement. The table has no columns if it is no query. Of a query it
+	// has all the rows, or if limit is above 0, at most that many.
+	Execute(q *Query, frame []value.Value, limit int) (result.Table, error)
+	// Evaluate computes an expression. If that is strict, a value that is misread is an error.
+	Evaluate(q *Query, frame []value.Value, strict bool) (Value, error)
 	// Call runs another procedure.
-	Call(call *ast.Call, args []Argument) error
+	Call(name syntax.TableName, args []Argument) error
 	// Send adds a result to those for the client.
 	Send(result.Table) error
 }
 
 // Value is a value with its type.
 type Value struct {
-	Value any
-	Type  sql.Type
+	value.Value
+	Type *value.Type
 }
+
+// null is the literal NULL.
+var null = Value{Type: new(value.Type)}
 
 // Argument is what a CALL passes for one parameter.
 type Argument struct {
@@ -34,16 +45,15 @@ type Argument struct {
 	Assign func(Value) error
 }
 
-// Program is a compiled procedure. Running it does not change it.
+// Program is a compiled one.
 type Program struct {
-	// Definer is whose privileges it runs with, if AsDefiner.
-	Definer   accounts.Definer
-	AsDefiner bool
-
-	params    []parameter
-	body      step
-	variables int
-	cursors   int
+	params  []parameter
+	result  *variable // of a function
+	fields  []field   // of a trigger
+	body    step
+	slots   int
+	cursors int
+	spare   *frame // from the last run
 }
 
 type parameter struct {
@@ -51,37 +61,84 @@ type parameter struct {
 	in, out bool
 }
 
-// Compile reads a CREATE PROCEDURE statement.
-func Compile(definition string, mode syntax.Mode) (*Program, error) {
-	s, _, err := syntax.Parse(definition, mode)
-	if err != nil {
-		return nil, err
+// Compile compiles a procedure, a function or an event. Its variables' strings have the given collation, unless they name one.
+func Compile(source *syntax.Program, name string, collation sql.CollationID) (*Program, error) {
+	c := newCompiler(source.Kind, collation)
+	for _, p := range source.Params {
+		c.program.params = append(c.program.params, parameter{c.declareVariable(p.Name, p.Type, duplicateParameter), p.In, p.Out})
 	}
-	ddl, ok := s.AST.(*ast.DDL)
-	if !ok || ddl.ProcedureSpec == nil {
-		return nil, sqlerr.New(sqlerr.Syntax, "A stored procedure's definition is not a CREATE PROCEDURE statement")
+	if source.Returns != nil {
+		c.program.result = c.newVariable(name+"()", source.Returns)
 	}
-	c := &compiler{text: s.Text, program: &Program{}, scope: &scope{}}
-	c.program.Definer, c.program.AsDefiner = accounts.DefinerOf(ddl)
-	for _, p := range ddl.ProcedureSpec.Params {
-		c.program.params = append(c.program.params, parameter{
-			variable: c.declareVariable(p.Name, &p.Type, duplicateParameter),
-			in:       p.Direction != ast.ProcedureParamDirection_Out, out: p.Direction != ast.ProcedureParamDirection_In,
-		})
+	c.program.body = c.step(source.Body)
+	if source.Returns != nil && !c.returns {
+		c.fail(noReturn, "No RETURN found in FUNCTION %s", name)
 	}
-	c.program.body = c.statement(ddl.ProcedureSpec.Body)
 	return c.program, c.err
 }
 
-// Run executes the program, which messages call name.
-func (p *Program) Run(host Host, name string, args []Argument) error {
-	if len(args) != len(p.params) {
-		return sqlerr.New(wrongArgumentCount, "Incorrect number of arguments for PROCEDURE %s; expected %d, got %d", name, len(p.params), len(args))
+// RunAlone runs, outside any program, a SIGNAL, a RESIGNAL, a GET DIAGNOSTICS or a SELECT ... INTO variables.
+func RunAlone(host Host, s *syntax.Statement) error {
+	c := newCompiler(syntax.Procedure, value.DefaultCollation)
+	body := c.step(s)
+	if c.err != nil {
+		return c.err
 	}
-	f := &frame{host: host, values: make([]any, p.variables), cursors: make([]*result.Table, p.cursors)}
+	return body(c.program.newFrame(host))
+}
+
+// Signature returns the types of a routine's parameters, and of a function's value.
+func (p *Program) Signature() (params []value.Type, returns value.Type) {
+	for _, param := range p.params {
+		params = append(params, param.Type)
+	}
+	if p.result != nil {
+		returns = p.result.Type
+	}
+	return params, returns
+}
+
+// ParameterName returns the name of the i-th.
+func (p *Program) ParameterName(i int) string { return p.params[i].Name }
+
+// CheckCount refuses a call with the wrong number of arguments. The name is for the message.
+func (p *Program) CheckCount(name string, given int) error {
+	kind := syntax.Procedure
+	if p.result != nil {
+		kind = syntax.Function
+	}
+	if given != len(p.params) {
+		return sqlerr.New(wrongArgumentCount, "Incorrect number of arguments for %s %s; expected %d, got %d", kind, name, len(p.params), given)
+	}
+	return nil
+}
+
+// Run executes a procedure, an event or a function, and returns the last one's value.
+func (p *Program) Run(host Host, name string, args []Argument) (value.Value, error) {
+	if err := p.CheckCount(name, len(args)); err != nil {
+		return value.Value{}, err
+	}
+	f := p.newFrame(host)
+	defer p.release(f)
+	if err := p.passIn(f, name, args); err != nil {
+		return value.Value{}, err
+	}
+	switch err := p.body(f); {
+	case errors.Is(err, errReturn):
+		return f.values[p.result.slot], nil
+	case err != nil:
+		return value.Value{}, err
+	case p.result != nil:
+		return value.Value{}, sqlerr.New(endedWithoutReturn, "FUNCTION %s ended without RETURN", name)
+	}
+	return value.Value{}, p.passOut(f, args)
+}
+
+func (p *Program) passIn(f *frame, name string, args []Argument) error {
 	for i, param := range p.params {
 		if param.out && args[i].Assign == nil {
-			return sqlerr.New(notAVariable, "OUT or INOUT argument %d for routine %s is not a variable", i+1, name)
+			return sqlerr.New(notAVariable,
+				"OUT or INOUT argument %d for routine %s is not a variable or NEW pseudo-variable in BEFORE trigger", i+1, name)
 		}
 		if param.in {
 			if err := param.assign(f, args[i].Value); err != nil {
@@ -89,9 +146,10 @@ func (p *Program) Run(host Host, name string, args []Argument) error {
 			}
 		}
 	}
-	if err := p.body(f); err != nil {
-		return err
-	}
+	return nil
+}
+
+func (p *Program) passOut(f *frame, args []Argument) error {
 	for i, param := range p.params {
 		if param.out {
 			if err := args[i].Assign(param.read(f)); err != nil {
@@ -105,26 +163,52 @@ func (p *Program) Run(host Host, name string, args []Argument) error {
 // frame is one run of a program.
 type frame struct {
 	host    Host
-	values  []any           // by variable.slot
+	session *session.Session
+	context value.Context
+	values  []value.Value   // by variable.slot
 	cursors []*result.Table // by cursor.slot: the rows not yet fetched, or nil if it is closed
-	blocks  []*block        // those whose handlers apply, outermost first
-	caught  *sqlerr.Error   // what the running handler was called for
-	// given holds the placeholders of a statement that is outside any program.
-	given map[string]sql.Expression
+	caught  *caught         // what the running handler was called for
+	updated *write.Row      // a trigger's NEW
+}
+
+func (p *Program) newFrame(host Host) *frame {
+	f := p.spare
+	if p.spare = nil; f == nil {
+		f = &frame{values: make([]value.Value, p.slots), cursors: make([]*result.Table, p.cursors)}
+	}
+	f.host, f.session = host, host.Session()
+	return f
+}
+
+func (p *Program) release(f *frame) {
+	clear(f.values)
+	clear(f.cursors)
+	*f = frame{values: f.values, cursors: f.cursors}
+	p.spare = f
+}
+
+// conversions returns the context in which a variable is assigned.
+func (f *frame) conversions() *value.Context {
+	settings, ctx := &f.session.Values.Settings, f.host.Context()
+	f.context = value.Context{
+		Zone: settings.TimeZone, Mode: settings.ValueMode, Now: ctx.QueryTime(), Warnings: ctx,
+		Strict: settings.ValueMode.Has(value.StrictMode),
+	}
+	return &f.context
 }
 
 // step is a compiled statement. Its error is a jump, or a condition that found no handler.
 type step func(*frame) error
 
-// Evaluate computes an expression outside any program.
-func Evaluate(host Host, e ast.Expr, placeholders map[string]sql.Expression) (Value, error) {
-	return outside().expression(e)(&frame{host: host, given: placeholders})
+// Query is a statement of a program, or an expression as the SELECT of it.
+type Query struct {
+	*syntax.Statement
+	// Expression is nil for a statement.
+	Expression ast.Expr
+	Scope      *Scope
+	// Plan is the host's to keep.
+	Plan Plan
 }
 
-// Arguments computes those of a CALL outside any program.
-func Arguments(host Host, call *ast.Call, placeholders map[string]sql.Expression) ([]Argument, error) {
-	return outside().arguments(call)(&frame{host: host, given: placeholders})
-}
-
-// outside returns a compiler with no variables, which therefore leaves a tree as it is.
-func outside() *compiler { return &compiler{program: &Program{}, scope: &scope{}} }
+// Plan is a bound query.
+type Plan interface{}

@@ -1,99 +1,105 @@
 package routine
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
-	"github.com/layersql/layersql/sqlfront/internal/compat"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
-)
-
-const (
-	tooManyRows          sqlerr.Code = 1172
-	wrongColumnCount     sqlerr.Code = 1222
-	nestedDefinition     sqlerr.Code = 1303
-	unknownLabel         sqlerr.Code = 1308
-	duplicateLabel       sqlerr.Code = 1309
-	misplacedReturn      sqlerr.Code = 1313
-	notAllowed           sqlerr.Code = 1314
-	wrongArgumentCount   sqlerr.Code = 1318
-	unknownCondition     sqlerr.Code = 1319
-	unknownCursor        sqlerr.Code = 1324
-	cursorOpen           sqlerr.Code = 1325
-	cursorClosed         sqlerr.Code = 1326
-	unknownVariable      sqlerr.Code = 1327
-	wrongFetchCount      sqlerr.Code = 1328
-	noData               sqlerr.Code = 1329
-	duplicateParameter   sqlerr.Code = 1330
-	duplicateVariable    sqlerr.Code = 1331
-	duplicateCondition   sqlerr.Code = 1332
-	duplicateCursor      sqlerr.Code = 1333
-	lateVariable         sqlerr.Code = 1337
-	lateCursor           sqlerr.Code = 1338
-	caseNotFound         sqlerr.Code = 1339
-	badState             sqlerr.Code = 1407
-	notAVariable         sqlerr.Code = 1414
-	wrongConditionValue  sqlerr.Code = 1525
-	signalledWarning     sqlerr.Code = 1642
-	signalledNotFound    sqlerr.Code = 1643
-	signalledException   sqlerr.Code = 1644
-	resignalOutside      sqlerr.Code = 1645
-	signalNeedsState     sqlerr.Code = 1646
-	conditionItemTooLong sqlerr.Code = 1648
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // compiler keeps its first error and goes on, so that its methods can return just a step.
 type compiler struct {
-	text    string // the whole definition, which positions in the tree refer to
-	program *Program
-	scope   *scope
+	kind      syntax.ProgramKind
+	collation sql.CollationID
+	trigger   *triggerSite // nil in other programs
+	program   *Program
+
+	names   *namespace
+	scope   *Scope
+	guard   *block // the innermost one whose handlers apply
+	returns bool
 	err     error
 }
 
+func newCompiler(kind syntax.ProgramKind, collation sql.CollationID) *compiler {
+	c := &compiler{kind: kind, collation: collation, program: &Program{}, names: &namespace{}}
+	c.scope = &Scope{program: c.program}
+	return c
+}
+
 func (c *compiler) fail(code sqlerr.Code, format string, args ...any) {
-	if c.err == nil {
-		c.err = sqlerr.New(code, format, args...)
-	}
+	c.err = cmp.Or[error](c.err, sqlerr.New(code, format, args...))
 }
 
-// scope holds what one block, loop or parameter list declares.
-type scope struct {
-	outer *scope
-	names map[name]any
-	// inHandler hides the labels of the scopes further out.
+// Scope is the variables that are visible at one place in a program, the last declared first.
+type Scope struct {
+	program  *Program
+	variable *variable // nil at the end of the list
+	outer    *Scope
+}
+
+// Variable finds a variable, or with the qualifier NEW or OLD, a column of a trigger's row.
+func (s *Scope) Variable(qualifier, name string) (slot int, t value.Type, found bool) {
+	v := s.find(name)
+	if qualifier != "" {
+		v = nil
+		if f := s.program.field(qualifier, name); f != nil {
+			v = f.variable
+		}
+	}
+	if v == nil {
+		return 0, value.Type{}, false
+	}
+	return v.slot, v.Type, true
+}
+
+func (s *Scope) find(name string) *variable {
+	for ; s.variable != nil; s = s.outer {
+		if strings.EqualFold(s.variable.Name, name) {
+			return s.variable
+		}
+	}
+	return nil
+}
+
+// namespace holds what one block, loop or parameter list declares, by name in lower case.
+type namespace struct {
+	outer *namespace
+	scope *Scope // as it was outside
+	// inHandler hides the labels further out.
 	inHandler bool
+
+	variables  map[string]*variable
+	conditions map[string]*syntax.Condition
+	cursors    map[string]*cursor
+	label      *label
 }
 
-// name is a declared name, in lower case. Each kind has a namespace of its own.
-type name struct{ kind, text string }
+func (c *compiler) push() { c.names = &namespace{outer: c.names, scope: c.scope} }
+func (c *compiler) pop()  { c.names, c.scope = c.names.outer, c.names.scope }
 
-func (c *compiler) push() { c.scope = &scope{outer: c.scope} }
-func (c *compiler) pop()  { c.scope = c.scope.outer }
-
-func (c *compiler) declare(kind, text string, thing any, duplicate sqlerr.Code) {
-	key := name{kind, strings.ToLower(text)}
-	if _, taken := c.scope.names[key]; taken {
-		c.fail(duplicate, "Duplicate %s: %s", kind, text)
+// declare adds a name to one of the innermost namespace's maps, and reports whether it was free.
+func declare[T any](names *map[string]*T, name string, thing *T) bool {
+	if *names == nil {
+		*names = map[string]*T{}
 	}
-	if c.scope.names == nil {
-		c.scope.names = map[name]any{}
-	}
-	c.scope.names[key] = thing
+	key := strings.ToLower(name)
+	_, taken := (*names)[key]
+	(*names)[key] = thing
+	return !taken
 }
 
 // find returns the innermost declaration of a name, or nil.
-func find[T any](c *compiler, kind, text string) *T {
-	for s := c.scope; s != nil; s = s.outer {
-		if thing, ok := s.names[name{kind, strings.ToLower(text)}]; ok {
-			return thing.(*T)
-		}
-		if s.inHandler && kind == "label" {
-			break
+func find[T any](c *compiler, name string, among func(*namespace) map[string]*T) *T {
+	for n := c.names; n != nil; n = n.outer {
+		if thing, ok := among(n)[strings.ToLower(name)]; ok {
+			return thing
 		}
 	}
 	return nil
@@ -101,39 +107,36 @@ func find[T any](c *compiler, kind, text string) *T {
 
 // variable is a parameter or a local variable.
 type variable struct {
-	column      sql.Column
-	slot        int
-	placeholder string
+	value.Target
+	slot int
 }
 
-func (c *compiler) declareVariable(text string, declared *ast.ColumnType, duplicate sqlerr.Code) *variable {
-	t, err := types.ColumnTypeToType(declared)
-	if strings.EqualFold(declared.Type, "time") {
-		precision := 0
-		if declared.Length != nil {
-			precision, _ = strconv.Atoi(string(declared.Length.Val)) // The parser admits digits only.
-		}
-		t, err = compat.TimeType(min(precision, 6)), nil
+func (c *compiler) newVariable(name string, declared *ast.ColumnType) *variable {
+	t, err := scalar.ColumnType(declared, c.collation)
+	c.err = cmp.Or(c.err, err)
+	return c.program.newVariable(name, t)
+}
+
+func (p *Program) newVariable(name string, t value.Type) *variable {
+	p.slots++
+	return &variable{value.Target{Name: name, Type: t, Row: 1}, p.slots - 1}
+}
+
+func (c *compiler) declareVariable(name string, declared *ast.ColumnType, duplicate sqlerr.Code) *variable {
+	v := c.newVariable(name, declared)
+	if !declare(&c.names.variables, name, v) {
+		c.fail(duplicate, "Duplicate %s: %s", map[sqlerr.Code]string{duplicateParameter: "parameter", duplicateVariable: "variable"}[duplicate], name)
 	}
-	if collated, ok := t.(sql.TypeWithCollation); ok && err == nil && collated.Collation() == sql.Collation_Unspecified {
-		t, err = collated.WithNewCollation(compat.DefaultCollation)
-	}
-	if err != nil && c.err == nil {
-		c.err = err
-	}
-	slot := c.program.variables
-	c.program.variables++
-	v := &variable{column: sql.Column{Name: text, Type: t, Nullable: true}, slot: slot, placeholder: "local" + strconv.Itoa(slot)}
-	v.column.Extra = scalar.BoundsGiven(declared).String()
-	c.declare("variable", text, v, duplicate)
+	c.scope = &Scope{program: c.program, variable: v, outer: c.scope}
 	return v
 }
 
-func (v *variable) read(f *frame) Value { return Value{Value: f.values[v.slot], Type: v.column.Type} }
+func (v *variable) read(f *frame) Value { return Value{f.values[v.slot], &v.Type} }
 
-func (v *variable) assign(f *frame, value Value) error {
-	stored, err := compat.Store(f.host.Context(), &v.column, value.Value, value.Type, 1)
-	if err == nil {
+func (v *variable) assign(f *frame, given Value) error {
+	ctx := f.conversions()
+	stored, err := ctx.Assign(given.Value, *given.Type, v.Target)
+	if err = cmp.Or(err, ctx.Failure()); err == nil {
 		f.values[v.slot] = stored
 	}
 	return err
@@ -142,25 +145,29 @@ func (v *variable) assign(f *frame, value Value) error {
 // target is somewhere that a value can be put.
 type target func(*frame, Value) error
 
-// target returns nil if text names neither a user variable nor a declared one.
-func (c *compiler) target(text string) target {
-	if user, ok := strings.CutPrefix(text, "@"); ok && !strings.HasPrefix(user, "@") {
-		return func(f *frame, v Value) error {
-			ctx := f.host.Context()
-			return ctx.SetUserVariable(ctx, user, v.Value, v.Type)
-		}
+// target returns nil if name is neither a user variable's nor a declared one's.
+func (c *compiler) target(name string) target {
+	if user, ok := strings.CutPrefix(name, "@"); ok && !strings.HasPrefix(user, "@") {
+		return userVariable(user)
 	}
-	if v := find[variable](c, "variable", text); v != nil {
+	if v := c.scope.find(name); v != nil {
 		return v.assign
 	}
 	return nil
 }
 
-func (c *compiler) targets(texts []string) []target {
-	targets := make([]target, len(texts))
-	for i, text := range texts {
-		if targets[i] = c.target(text); targets[i] == nil {
-			c.fail(unknownVariable, "Undeclared variable: %s", text)
+func userVariable(name string) target {
+	return func(f *frame, v Value) error {
+		f.session.AssignUserVariable(name, v.Value, *v.Type)
+		return nil
+	}
+}
+
+func (c *compiler) targets(names []string) []target {
+	targets := make([]target, len(names))
+	for i, name := range names {
+		if targets[i] = c.target(name); targets[i] == nil {
+			c.fail(unknownVariable, "Undeclared variable: %s", name)
 		}
 	}
 	return targets
