@@ -59,7 +59,7 @@ func (a *Accounts) guardInto(ctx *sql.Context, n *plan.Into) error {
 
 // confine replaces a file name in a plan by the path that was checked.
 func (a *Accounts) confine(ctx *sql.Context, file *string) error {
-	path, err := a.permitFile(ctx, *file)
+	path, err := a.PermitFile(ctx, *file)
 	if err == nil {
 		*file = path
 	}

@@ -60,8 +60,8 @@ func (d directory) resolve(file string) (string, error) {
 	return "", sqlerr.New(sqlerr.OptionPrevents, "The file is not in a folder under --file-directory, so this statement cannot be executed")
 }
 
-// permitFile returns the real path of a file that the session may use.
-func (a *Accounts) permitFile(ctx *sql.Context, file string) (string, error) {
+// PermitFile returns the real path of a file that the session may use.
+func (a *Accounts) PermitFile(ctx *sql.Context, file string) (string, error) {
 	if err := a.Require(ctx, "", "", sql.PrivilegeType_File); err != nil {
 		return "", err
 	}

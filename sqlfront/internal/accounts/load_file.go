@@ -70,7 +70,7 @@ func (l *loadFile) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 
 // LoadFile reads a file of up to limit bytes. It reports false if the account may not, or it cannot.
 func (a *Accounts) LoadFile(ctx *sql.Context, file string, limit int64) ([]byte, bool) {
-	path, err := a.permitFile(ctx, file)
+	path, err := a.PermitFile(ctx, file)
 	if err != nil {
 		return nil, false
 	}

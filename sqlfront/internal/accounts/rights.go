@@ -5,7 +5,9 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 const routineDenied sqlerr.Code = 1370
@@ -59,6 +61,14 @@ type Object struct {
 	Table     string `json:"table,omitempty"`
 	Procedure string `json:"procedure,omitempty"`
 	Function  string `json:"function,omitempty"`
+}
+
+// Routine returns the object for a procedure or a function.
+func Routine(kind syntax.ProgramKind, name engine.Name) Object {
+	if kind == syntax.Function {
+		return Object{Database: name.Database, Function: name.Table}
+	}
+	return Object{Database: name.Database, Procedure: name.Table}
 }
 
 func (o Object) folded() Object {

@@ -23,12 +23,8 @@ type Function struct {
 	Returns value.Type
 	// Steady says that it is DETERMINISTIC, and does not claim to change data.
 	Steady bool
-}
-
-// FunctionCaller is the session, as a call of a stored function needs it.
-type FunctionCaller interface {
-	// CallFunction runs a function on the values of some arguments.
-	CallFunction(f *Function, values []value.Value, args []*expr.Expr) (value.Value, error)
+	// Call runs it, on the environment's connection, for the values of some arguments.
+	Call func(env *expr.Env, values []value.Value, args []*expr.Expr) (value.Value, error)
 }
 
 // storedFunction binds a call that names no builtin.
@@ -80,7 +76,7 @@ func (f *Function) bind(_ *expr.Builder, args []*expr.Expr) (*expr.Expr, error) 
 				return value.Value{}, err
 			}
 		}
-		return env.Ctx.Session.(FunctionCaller).CallFunction(f, values, args)
+		return f.Call(env, values, args)
 	}
 	return &expr.Expr{Type: f.Returns, Nullable: true, Strength: expr.Implicit, Eval: eval}, nil
 }

@@ -44,7 +44,7 @@ type Host interface {
 	// Open opens the client's file or the server's, if the session may.
 	Open(name string, local bool) (io.ReadCloser, error)
 	// SetVariable assigns a user variable.
-	SetVariable(name string, v value.Value, t value.Type) error
+	SetVariable(name string, v value.Value, t value.Type)
 }
 
 // Rows are the lines of a file.
@@ -113,7 +113,7 @@ func (r *Rows) readLine() (err error) {
 		}
 		r.env.Columns[field.Register] = v
 		if field.Variable != "" && err == nil {
-			err = r.host.SetVariable(field.Variable, v, FieldType)
+			r.host.SetVariable(field.Variable, v, FieldType)
 		}
 	}
 	if err == nil && r.reader.skipLine() {

@@ -14,6 +14,7 @@ type Kind[D codec.Definition] string
 const (
 	Views      Kind[codec.View]      = "view"
 	Procedures Kind[codec.Procedure] = "procedure"
+	Functions  Kind[codec.Procedure] = "function"
 	Events     Kind[codec.Event]     = "event"
 )
 
@@ -45,6 +46,14 @@ func (k Kind[D]) Get(c *engine.Catalog, database, name string) (_ Named[D], foun
 		}
 	}
 	return Named[D]{}, false, nil
+}
+
+// Names returns those of a database's definitions, in order.
+func (k Kind[D]) Names(c *engine.Catalog, database string) (names []string) {
+	for _, entry := range c.Entries(database, string(k)) {
+		names = append(names, entry.Key.Name)
+	}
+	return names
 }
 
 // All returns a database's definitions in order of name.

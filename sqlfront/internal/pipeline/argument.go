@@ -13,6 +13,8 @@ import (
 type Argument struct {
 	Value value.Value
 	Type  value.Type
+
+	variable string // the user variable that EXECUTE took it from
 }
 
 // argumentLength is the length of the type of a short string. Types that do not
@@ -23,15 +25,15 @@ const argumentLength = 16383
 func (c *Conn) Argument(v value.Value) Argument {
 	switch v.Kind() {
 	case value.KindInt:
-		return Argument{v, value.BigIntType}
+		return Argument{Value: v, Type: value.BigIntType}
 	case value.KindUint:
-		return Argument{v, value.UnsignedType}
+		return Argument{Value: v, Type: value.UnsignedType}
 	case value.KindDecimal:
-		return Argument{v, value.DecimalType(value.MaxDigits-min(v.Scale(), value.MaxScale), v.Scale())}
+		return Argument{Value: v, Type: value.DecimalType(value.MaxDigits-min(v.Scale(), value.MaxScale), v.Scale())}
 	case value.KindString:
 		return stringArgument(v, c.Settings().Collation)
 	}
-	return Argument{v, value.TypeOfValue(v, value.Binary)}
+	return Argument{Value: v, Type: value.TypeOfValue(v, value.Binary)}
 }
 
 // BytesArgument returns a binary string that shares b, which must never change again.
@@ -39,9 +41,9 @@ func BytesArgument(b []byte) Argument { return stringArgument(value.Bytes(b), va
 
 func stringArgument(v value.Value, collation sql.CollationID) Argument {
 	if len(v.Str()) > argumentLength {
-		return Argument{v, value.Type{Base: value.Text, Length: value.MaxLength, Collation: collation}}
+		return Argument{Value: v, Type: value.Type{Base: value.Text, Length: value.MaxLength, Collation: collation}}
 	}
-	return Argument{v, value.Type{Base: value.VarChar, Length: argumentLength, Collation: collation}}
+	return Argument{Value: v, Type: value.Type{Base: value.VarChar, Length: argumentLength, Collation: collation}}
 }
 
 func sizeOf(args []Argument) (size int) {

@@ -41,8 +41,6 @@ func buildOwn(ctx *sql.Context, node sql.Node, row sql.Row) (sql.RowIter, error)
 	switch n := node.(type) {
 	case *plan.Kill:
 		return noRows(), connOf(ctx).kill(n.ConnID, n.Kt == plan.KillType_Connection)
-	case *plan.Call:
-		return noRows(), connOf(ctx).callFromTrigger(n, row)
 	case *plan.Set:
 		if setsOnlyVariables(n) {
 			return noRows(), connOf(ctx).set(ctx, n, row)

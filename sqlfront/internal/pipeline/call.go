@@ -1,76 +1,106 @@
 package pipeline
 
 import (
-	"cmp"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
-	"github.com/dolthub/go-mysql-server/sql/plan"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/routine"
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/system"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// calls is the state of a connection's stored procedures.
-type calls struct {
-	active   []string       // the procedures that are running, outermost first
-	sent     []result.Table // their results so far
-	compiled map[definition]*routine.Program
-}
-
-func (c *calls) depth() int { return len(c.active) }
-
 // callRequested is a CALL outside any stored program.
-func (c *Conn) callRequested(e *execution, n *ast.Call, values bindings) error {
-	args, err := routine.Arguments(host{c}, n, values)
-	if err != nil {
-		return c.finish(e, err)
+func (c *Conn) callRequested(e *execution, n *ast.Call, placeholders []Argument) error {
+	name := syntax.TableName{Database: n.ProcName.Qualifier.String(), Name: n.ProcName.Name.String()}
+	args := make([]routine.Argument, len(n.Params))
+	returned := make([]*value.Value, len(n.Params))
+	for i, param := range n.Params {
+		q := candidate{parsed: routine.Selecting(param), args: placeholders, params: valuesOf(placeholders)}
+		v, err := c.evaluate(&q, false)
+		if err != nil {
+			return c.finish(e, err)
+		}
+		args[i] = routine.Argument{Value: v, Assign: c.outTarget(param, placeholders, &returned[i])}
 	}
-	if procedure, ok := systemProcedure(n); ok {
+	if procedure, ok := systemProcedure(name); ok {
 		return c.answer(e)(c.callSystem(procedure, args))
 	}
-	err = c.callStored(n, args)
+	p, err := c.callStored(name, args)
+	if err == nil {
+		err = c.sendOutParameters(p, returned)
+	}
 	e.Affected = uint64(max(c.session.GetLastQueryInfo().RowCount.Load(), 0))
 	return c.finish(e, err)
 }
 
-// callFromTrigger is a CALL in a plan. It runs inside the triggering statement.
-func (c *Conn) callFromTrigger(n *plan.Call, row sql.Row) error {
-	args := make([]routine.Argument, len(n.Params))
-	for i, param := range n.Params {
-		value, err := param.Eval(c.ctx, row)
-		if err != nil {
-			return err
-		}
-		args[i].Value = routine.Value{Value: value, Type: param.Type(c.ctx)}
-		switch target := param.(type) {
-		case *expression.UserVar:
-			args[i].Assign = func(v routine.Value) error { return c.session.SetUserVariable(c.ctx, target.Name, v.Value, v.Type) }
-		case *expression.ProcedureParam:
-			args[i].Assign = func(v routine.Value) error { return target.Set(c.ctx, v.Value, v.Type) }
-		}
+func valuesOf(args []Argument) []value.Value {
+	values := make([]value.Value, len(args))
+	for i := range args {
+		values[i] = args[i].Value
 	}
-	name := ast.ProcedureName{Name: ast.NewColIdent(n.Name)}
-	if n.Database() != nil {
-		name.Qualifier = ast.NewTableIdent(n.Database().Name())
-	}
-	return c.callStored(&ast.Call{ProcName: name, Auth: ast.AuthInformation{AuthType: ast.AuthType_IGNORE}}, args)
+	return values
 }
 
-func systemProcedure(n *ast.Call) (system.Procedure, bool) {
-	if database := n.ProcName.Qualifier.String(); database != "" && !strings.EqualFold(database, system.Name) {
+// outTarget returns where an argument takes the value of an OUT parameter, or nil. A placeholder
+// stands for the variable that EXECUTE gave it, and otherwise for a column of a last result.
+func (c *Conn) outTarget(param ast.Expr, placeholders []Argument, returned **value.Value) func(routine.Value) error {
+	var variable string
+	switch n := param.(type) {
+	case *ast.ColName:
+		name, isVariable := strings.CutPrefix(n.Name.String(), "@")
+		if variable = name; !isVariable || !n.Qualifier.IsEmpty() || strings.HasPrefix(name, "@") {
+			return nil
+		}
+	case *ast.SQLVal:
+		number, err := strconv.Atoi(strings.TrimPrefix(string(n.Val), ":v"))
+		if n.Type != ast.ValArg || err != nil {
+			return nil
+		}
+		variable = placeholders[number-1].variable
+	default:
+		return nil
+	}
+	return func(v routine.Value) error {
+		if variable == "" {
+			*returned = &v.Value
+		} else {
+			c.session.AssignUserVariable(variable, v.Value, *v.Type)
+		}
+		return nil
+	}
+}
+
+func (c *Conn) sendOutParameters(p *program, returned []*value.Value) error {
+	params, _ := p.Signature()
+	table := result.Table{Rows: make([][]value.Value, 1)}
+	for i, v := range returned {
+		if v != nil {
+			table.Columns = append(table.Columns, result.Column{Name: params[i].Name, Type: params[i].Type, Nullable: true})
+			table.Rows[0] = append(table.Rows[0], *v)
+		}
+	}
+	if table.Columns == nil {
+		return nil
+	}
+	c.calls.sendsParameters = true
+	return host{c}.Send(table)
+}
+
+func systemProcedure(name syntax.TableName) (system.Procedure, bool) {
+	if name.Database != "" && !strings.EqualFold(name.Database, system.Name) {
 		return system.Procedure{}, false
 	}
-	return system.FindProcedure(n.ProcName.Name.String())
+	return system.FindProcedure(name.Name)
 }
 
-func (c *Conn) callSystem(p system.Procedure, args []routine.Argument) (result.Table, error) {
+func (c *Conn) callSystem(p system.Procedure, args []routine.Argument) (_ result.Table, err error) {
 	if !p.Public {
 		if err := c.db.accounts.RequireAdministrator(c.ctx); err != nil {
 			return result.Table{}, err
@@ -78,110 +108,29 @@ func (c *Conn) callSystem(p system.Procedure, args []routine.Argument) (result.T
 	}
 	values := make([]any, len(args))
 	for i, arg := range args {
-		values[i] = arg.Value.Value
+		if values[i], err = value.ToLibrary(arg.Value.Value, *arg.Value.Type); err != nil {
+			return result.Table{}, err
+		}
 	}
 	return p.Call(c.ctx, c.db.node, values)
 }
 
-func (c *Conn) callStored(n *ast.Call, args []routine.Argument) error {
-	database := cmp.Or(n.ProcName.Qualifier.String(), c.Database())
-	if database == "" {
-		return errNoDatabase
-	}
-	program, err := c.findProcedure(database, n)
+func (c *Conn) callStored(given syntax.TableName, args []routine.Argument) (*program, error) {
+	name, err := c.qualify(given.Database, given.Name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if program.AsDefiner {
-		restore, err := c.db.accounts.Become(c.ctx, program.Definer)
-		if err != nil {
-			return err
-		}
-		defer restore()
+	if err := c.mayExecute(name); err != nil {
+		return nil, err
 	}
-	return c.runProgram(program, database, n.ProcName.Name.Lowered(), args)
-}
-
-// runProgram runs a stored program with its own database as the current one.
-func (c *Conn) runProgram(program *routine.Program, database, name string, args []routine.Argument) error {
-	qualified := strings.ToLower(database) + "." + name
-	if err := c.checkRecursion(qualified); err != nil {
-		return err
-	}
-	current := c.Database()
-	c.session.SetCurrentDatabase(database)
-	c.calls.active = append(c.calls.active, qualified)
-	defer func() {
-		c.calls.active = c.calls.active[:c.calls.depth()-1]
-		c.session.SetCurrentDatabase(current)
-	}()
-	return program.Run(host{c}, qualified, args)
-}
-
-func (c *Conn) checkRecursion(name string) error {
-	setting, err := c.session.Values.Get("max_sp_recursion_depth")
+	r, err := c.findRoutine(syntax.Procedure, name)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	limit, _ := setting.(int64)
-	var depth int64
-	for _, active := range c.calls.active {
-		if active == name {
-			depth++
-		}
-	}
-	if depth > limit {
-		return sqlerr.New(tooDeepRecursion, "Recursive limit %d (as set by the max_sp_recursion_depth variable) was exceeded for routine %s", limit, name)
-	}
-	return nil
+	_, err = c.runProgram(r.program, args)
+	return r.program, err
 }
 
-// host is a connection as a stored program uses it.
-type host struct{ conn *Conn }
-
-func (h host) Context() *sql.Context { return h.conn.ctx }
-
-func (h host) Execute(s *syntax.Statement, values bindings) (result.Table, error) {
-	c := h.conn
-	b := &c.session.Budget
-	defer func(before int64) { b.Release(b.Used() - before) }(b.Used())
-	if c.calls.depth() > 0 && !c.state.Nested() {
-		c.setClock(time.Now())
-	}
-	var e execution
-	if err := cmp.Or(c.ctx.Err(), c.db.node.Err()); err != nil {
-		return result.Table{}, err
-	}
-	if err := c.execute(&e, s, values); err != nil {
-		return result.Table{}, err
-	}
-	return c.collect(&e)
+func (c *Conn) mayExecute(procedure engine.Name) error {
+	return c.db.accounts.RequireOn(c.ctx, accounts.Routine(syntax.Procedure, procedure), sql.PrivilegeType_Execute)
 }
-
-func (h host) Call(n *ast.Call, args []routine.Argument) error {
-	procedure, ok := systemProcedure(n)
-	if !ok {
-		return h.conn.callStored(n, args)
-	}
-	table, err := h.conn.callSystem(procedure, args)
-	if err != nil {
-		return err
-	}
-	return h.Send(table)
-}
-
-func (h host) Send(table result.Table) error {
-	c := h.conn
-	if c.state.Nested() {
-		return sqlerr.New(resultFromTrigger, "Not allowed to return a result set from a trigger")
-	}
-	size := int64(len(table.Columns)) * columnSize
-	for _, row := range table.Rows {
-		size += result.RowSize(row)
-	}
-	c.calls.sent = append(c.calls.sent, table)
-	return c.session.Budget.Charge(size)
-}
-
-// columnSize is about what the description of a result's column takes.
-const columnSize = 128

@@ -3,6 +3,8 @@ package pipeline
 import (
 	"strings"
 
+	"github.com/dolthub/go-mysql-server/sql"
+
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
@@ -10,6 +12,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
@@ -79,7 +82,11 @@ func (d definitions) Authorize(p bind.Privilege) error {
 	if err != nil {
 		return err
 	}
-	err = rights.Require(accounts.Object{Database: p.On.Database, Table: p.On.Table}, p.Type)
+	object := accounts.Object{Database: p.On.Database, Table: p.On.Table}
+	if p.Type == sql.PrivilegeType_Execute {
+		object = accounts.Routine(syntax.Function, p.On)
+	}
+	err = rights.Require(object, p.Type)
 	if err != nil && p.View != (engine.Name{}) { // The reader may not be allowed to learn what the view is made of.
 		return sqlerr.New(invalidView, "View '%s.%s' references invalid table(s) or column(s) or function(s) "+
 			"or definer/invoker of view lack rights to use them", p.View.Database, p.View.Table)

@@ -10,6 +10,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/plan"
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
+	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -26,8 +27,12 @@ type candidate struct {
 	// key is that of its plans in the cache, or nil if it shares none. Cached are those that the cache had.
 	key    []byte
 	cached []*plancache.Statement
-	// variables, if any, are those of the stored program that it is part of. They follow the arguments in params.
-	variables bind.Variables
+	// variables, if any, are those of the stored program that it is part of. They are then its params, and it has no args.
+	variables *routine.Scope
+	// rows, if any, are the literals of an INSERT, for which parsed has one row of placeholders.
+	rows *literalRows
+	// spent says that it has read what cannot be read again.
+	spent bool
 }
 
 // newCandidate looks for the plans of a text with placeholders.
@@ -87,23 +92,31 @@ func (c *Conn) newBuilder(params []expr.Param) *expr.Builder {
 	}, params)
 }
 
-// bindContext returns what a statement with some arguments is bound in.
-func (c *Conn) bindContext(args []Argument, variables bind.Variables) bind.Context {
-	params := make([]expr.Param, len(args))
-	for i, arg := range args {
-		params[i] = expr.Param{Value: arg.Value, Type: arg.Type, Variable: variables != nil}
-	}
-	return bind.Context{
-		Ctx: c.ctx, Catalog: definitions{c}, Builder: c.newBuilder(params), Database: c.Database(), Variables: variables,
+// bindContext returns what a statement is bound in.
+func (c *Conn) bindContext(q *candidate) bind.Context {
+	context := bind.Context{
+		Ctx: c.ctx, Catalog: definitions{c}, Database: c.Database(), Function: c.findFunction,
 		FullGroupBy: c.Settings().Mode.OnlyFullGroupBy(),
 	}
+	var params []expr.Param
+	for _, arg := range q.args {
+		params = append(params, expr.Param{Value: arg.Value, Type: arg.Type})
+	}
+	if q.variables != nil {
+		context.Variables = q.variables
+		for slot, t := range q.variables.Types() {
+			params = append(params, expr.Param{Value: q.params[slot], Type: t, Variable: true})
+		}
+	}
+	context.Builder = c.newBuilder(params)
+	return context
 }
 
 // bindStatement resolves a statement's names and checks its privileges.
 func (c *Conn) bindStatement(q *candidate) (*bind.Statement, error) {
-	in := c.bindContext(q.args, q.variables)
-	query, ok := q.parsed.AST.(ast.SelectStatement)
-	if !ok {
+	in := c.bindContext(q)
+	query, isQuery := q.parsed.AST.(ast.SelectStatement)
+	if !isQuery {
 		return bind.Write(in, q.parsed)
 	}
 	if limit := c.selectLimit(); limit != noSelectLimit {
@@ -120,9 +133,9 @@ func (c *Conn) findPlan(q *candidate, env *expr.Env) (*plancache.Statement, erro
 	for _, s := range q.cached {
 		switch {
 		case !s.Serves(q.params, world):
-		case !s.Current(world):
+		case !s.Current(world) || !c.functionsCurrent(s.Statement):
 			stale = append(stale, s)
-		case s.Plan.Suits(planning, &c.scratch.ranges):
+		case s.Plan.Suits(planning, &c.memory().ranges):
 			c.result.request.fast = true
 			for _, p := range s.Privileges {
 				if err := world.Authorize(p); err != nil {

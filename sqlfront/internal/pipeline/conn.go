@@ -50,6 +50,7 @@ type Conn struct {
 	statements map[*Stmt]struct{}
 	named      map[string]*Stmt // by PREPARE, in lower case
 	calls      calls
+	writes     writes
 	scratch    scratch
 }
 
@@ -69,6 +70,7 @@ func (c *Conn) startSession() {
 	c.ctx = sql.NewContext(context.Background(), sql.WithSession(c.session), sql.WithProcessList(processList{conn: c}),
 		sql.WithServices(sql.Services{LoadInfile: c.openLocalFile}))
 	c.statements, c.named, c.calls = map[*Stmt]struct{}{}, map[string]*Stmt{}, calls{}
+	c.writes = writes{}
 	c.SetClient(c.client)
 }
 

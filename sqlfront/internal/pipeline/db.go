@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/analyzer"
 	"github.com/rs/zerolog"
 	"github.com/sirupsen/logrus"
@@ -19,8 +18,8 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/compat"
 	"github.com/layersql/layersql/sqlfront/internal/logs"
 	"github.com/layersql/layersql/sqlfront/internal/namedlock"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
-	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/system"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
@@ -46,6 +45,8 @@ type DB struct {
 	accounts *accounts.Accounts
 	globals  *variables.Globals
 	plans    *plancache.Cache
+	routines routines
+	links    objects.Cache
 	started  time.Time
 
 	transactions transaction.Shared
@@ -71,7 +72,7 @@ func Open(node *engine.Node, o Options) (*DB, error) {
 	}
 	db.globals.Follows = func() bool { return node.Role() == engine.Follower }
 	db.provider = newProvider(catalog.NewProvider(system.Database(node)), db.namedLocks)
-	db.analyzer = compat.NewAnalyzer(db.provider, func(p sql.Parser) sql.Parser { return routine.HideBodies(accounts.MarkDefiners(p)) })
+	db.analyzer = compat.NewAnalyzer(db.provider, accounts.MarkDefiners)
 	db.provider.Install(db.analyzer)
 	var err error
 	if db.accounts, err = accounts.Attach(node, db.analyzer, o.Accounts); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
@@ -17,8 +18,16 @@ import (
 type bindings = map[string]sql.Expression
 
 // execute starts a statement, for the client or for a stored program.
-func (c *Conn) execute(e *execution, s *syntax.Statement, values bindings) error {
+func (c *Conn) execute(e *execution, q *candidate) error {
+	s := q.parsed
+	if hasPlan(s) {
+		return c.run(e, q)
+	}
 	*e = execution{}
+	switch s.Command.(type) {
+	case syntax.Signal, syntax.GetDiagnostics:
+		return c.finish(e, routine.RunAlone(host{c}, s))
+	}
 	if show, ok := s.AST.(*ast.Show); ok && isDiagnostic(show) {
 		return c.answer(e)(c.showConditions(show))
 	}
@@ -41,7 +50,7 @@ func (c *Conn) execute(e *execution, s *syntax.Statement, values bindings) error
 	}
 	switch n := s.AST.(type) {
 	case *ast.Call:
-		return c.callRequested(e, n, values)
+		return c.callRequested(e, n, q.args)
 	case *ast.Analyze:
 		if n.Action == "" {
 			return c.answer(e)(c.maintain(analysis(n)))
@@ -54,6 +63,10 @@ func (c *Conn) execute(e *execution, s *syntax.Statement, values bindings) error
 		if strings.EqualFold(n.Type, "processlist") {
 			return c.answer(e)(c.showProcesses(n.Full), nil)
 		}
+	}
+	values, err := bindArguments(q.args)
+	if err != nil {
+		return err
 	}
 	return c.runPlanned(e, s, values)
 }

@@ -152,11 +152,7 @@ func (s *scheduler) run(ctx context.Context, database string, event sql.EventDef
 	if err == nil {
 		defer c.Close()
 		err = c.operate(ctx, event.EventBody, func() error {
-			program, err := c.compileEvent(event.EventBody, event.SqlMode)
-			if err != nil {
-				return err
-			}
-			return c.runProgram(program, database, "event "+event.Name, nil)
+			return c.runEvent(engine.Name{Database: database, Table: event.Name}, event.EventBody, event.SqlMode)
 		})
 	}
 	if err != nil && ctx.Err() == nil {

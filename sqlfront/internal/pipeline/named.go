@@ -60,7 +60,8 @@ func (c *Conn) executeNamed(e *execution, n *ast.Execute) error {
 	}
 	args := make([]Argument, len(n.VarList))
 	for i, variable := range n.VarList {
-		args[i].Value, args[i].Type = c.session.UserVariable(strings.TrimPrefix(variable, "@"))
+		args[i].variable = strings.TrimPrefix(variable, "@")
+		args[i].Value, args[i].Type = c.session.UserVariable(args[i].variable)
 	}
 	if c.calls.depth() == 0 {
 		c.announce(s.verb, s.parsed.MaxExecutionTime)

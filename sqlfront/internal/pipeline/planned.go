@@ -10,7 +10,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/planbuilder"
 	"github.com/dolthub/go-mysql-server/sql/rowexec"
 	"github.com/dolthub/go-mysql-server/sql/types"
-	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/catalog"
 	"github.com/layersql/layersql/sqlfront/internal/compat"
@@ -41,7 +40,7 @@ func (c *Conn) runPlanned(e *execution, s *syntax.Statement, values bindings) er
 	}
 	for plans := 1; ; plans++ {
 		*e = execution{scope: c.state.Enter(effects.Statement)}
-		if e.Set, err = c.openInParts(s, effects, values); err == nil {
+		if e.Set, err = c.planAndOpen(s, effects, values); err == nil {
 			err = c.peek(e)
 		}
 		if !c.state.Stale(err) || plans == maxPlans {
@@ -103,12 +102,9 @@ func (c *Conn) planAndOpen(s *syntax.Statement, effects effects, values bindings
 	if err := cmp.Or(ctx.Err(), c.checkTables(node, s, effects)); err != nil {
 		return result.Set{}, err
 	}
-	setsID := c.supervise(node)
-	previousID := c.session.GetLastQueryInfo().LastInsertId.Load()
+	c.supervise(node)
 	set, err := c.open(ctx, node)
-	if err == nil && set.Rows == nil {
-		c.correctCounts(&set, s, node, previousID, setsID)
-	} else if err == nil {
+	if err == nil && set.Rows != nil {
 		result.Trace(ctx, set.Columns, s.AST)
 	}
 	return set, err
@@ -127,16 +123,6 @@ func (c *Conn) analyze(ctx *sql.Context, bound sql.Node, flags *sql.QueryFlags, 
 
 // bind resolves a statement's names and checks its privileges.
 func (c *Conn) bind(ctx *sql.Context, s *syntax.Statement, values bindings) (sql.Node, *sql.QueryFlags, error) {
-	if ddl, ok := s.AST.(*ast.DDL); ok && ddl.ProcedureSpec != nil && ddl.Action == ast.CreateStr {
-		node, err := c.bindProcedure(ctx, s, ddl)
-		return node, &sql.QueryFlags{}, err
-	}
-	if ddl, ok := s.AST.(*ast.DDL); ok && ddl.EventSpec != nil && ddl.EventSpec.Body != nil {
-		var err error
-		if s, err = c.withoutEventBody(s, ddl); err != nil {
-			return nil, nil, err
-		}
-	}
 	if err := c.db.accounts.CheckWrites(ctx, s.AST); err != nil {
 		return nil, nil, err
 	}

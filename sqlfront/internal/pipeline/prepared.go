@@ -70,8 +70,11 @@ func preparable(s *syntax.Statement) bool {
 	case *ast.Prepare, *ast.Execute, *ast.Deallocate:
 		return false
 	}
-	_, isXA := s.Command.(syntax.XA)
-	return !isXA
+	switch s.Command.(type) {
+	case syntax.XA, syntax.Signal, syntax.GetDiagnostics:
+		return false
+	}
+	return true
 }
 
 // describe binds a query or a change of rows without values, and returns the
@@ -85,7 +88,7 @@ func (c *Conn) describe(s *syntax.Statement) (columns []Column, err error) {
 		if hasPlan(s) {
 			args := slices.Repeat([]Argument{{Type: c.Argument(value.String("")).Type}}, s.Params)
 			bound, err := c.bindStatement(&candidate{parsed: s, args: args})
-			if err == nil {
+			if err == nil && intoOf(&candidate{parsed: s}) == nil {
 				columns = plancache.Describe(bound)
 			}
 			if !errors.Is(err, errOldPath) {
@@ -183,17 +186,10 @@ func (s *Stmt) execute(e *execution, args []Argument) error {
 		c.session.SetCurrentDatabase(s.database)
 		defer c.session.SetCurrentDatabase(current)
 	}
-	if hasPlan(s.parsed) {
-		q := newCandidate(c, s.parsed.Text, args)
-		q.parsed = s.parsed
-		if s.mode != c.mode() { // The text would now parse otherwise.
-			q.key, q.cached = nil, nil
-		}
-		return c.run(e, &q)
+	q := newCandidate(c, s.parsed.Text, args)
+	q.parsed = s.parsed
+	if s.mode != c.mode() { // The text would now parse otherwise.
+		q.key, q.cached = nil, nil
 	}
-	values, err := bindArguments(args)
-	if err != nil {
-		return err
-	}
-	return c.execute(e, s.parsed, values)
+	return c.execute(e, &q)
 }

@@ -52,17 +52,8 @@ func (c *Conn) runText(e *execution, text string) (rest string, err error) {
 		c.session.ClearWarnings()
 		return "", err
 	}
-	if hasPlan(s) {
-		c.announce(verbOf(s), s.MaxExecutionTime)
-		return rest, c.run(e, &candidate{parsed: s})
-	}
-	return rest, c.runRequested(e, s, nil)
-}
-
-// runRequested starts a statement that the client itself asked for.
-func (c *Conn) runRequested(e *execution, s *syntax.Statement, values bindings) error {
 	c.announce(verbOf(s), s.MaxExecutionTime)
-	return c.execute(e, s, values)
+	return rest, c.execute(e, &candidate{parsed: s})
 }
 
 func (c *Conn) checkSize(size int) error {

@@ -2,9 +2,8 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"time"
-
-	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -80,7 +79,11 @@ func (c *Conn) endRequest(err error) error {
 	c.scratch.release()
 	if err != nil {
 		refusal := c.translate(err)
-		c.session.Warn(&sql.Warning{Level: session.ErrorLevel, Code: refusal.Num, Message: refusal.Message})
+		if signalled, ok := errors.AsType[*session.Condition](err); ok {
+			c.session.Raise(session.ErrorLevel, signalled)
+		} else {
+			c.session.Raise(session.ErrorLevel, refusal)
+		}
 		err = refusal
 	}
 	o := outcome{verb: r.verb, took: time.Since(r.started), failed: err != nil, fast: r.fast}

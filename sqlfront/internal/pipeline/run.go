@@ -19,11 +19,11 @@ import (
 
 // hasPlan reports whether a statement is one that the query engine runs.
 func hasPlan(s *syntax.Statement) bool {
-	if _, explains := s.AST.(*ast.Explain); explains {
+	switch s.AST.(type) {
+	case ast.SelectStatement, *ast.Explain:
 		return true
 	}
-	query, ok := s.AST.(ast.SelectStatement)
-	return ok && query.GetInto() == nil
+	return isWrite(s)
 }
 
 var errOldPath = errors.New("the statement reads a table of the library")
@@ -39,18 +39,16 @@ func (c *Conn) virtualTable(name engine.Name) (_ *bind.Virtual, system bool, _ e
 // run starts a statement that has a plan. If DDL replaces one of its tables before it has given a row, it starts again.
 func (c *Conn) run(e *execution, q *candidate) (err error) {
 	c.session.ClearWarnings()
-	statement := transaction.Statement{Kind: rowstore.Query}
-	for _, lock := range q.parsed.Locks {
-		if statement.Lock = max(statement.Lock, rowstore.ForShare); lock.Exclusive {
-			statement.Lock = rowstore.ForUpdate
-		}
+	statement := transaction.Statement{Kind: rowstore.Query, Lock: lockOf(q.parsed)}
+	if isWrite(q.parsed) {
+		statement.Kind = rowstore.Write
 	}
 	for plans := 1; ; plans++ {
 		*e = execution{scope: c.state.Enter(statement)}
 		if err = c.start(e, q); err == nil {
 			err = c.peek(e)
 		}
-		if !c.state.Stale(err) || plans == maxPlans {
+		if !c.state.Stale(err) || plans == maxPlans || q.spent {
 			break
 		}
 		c.undo(e)
@@ -63,30 +61,58 @@ func (c *Conn) run(e *execution, q *candidate) (err error) {
 		}
 		return c.runPlanned(e, q.parsed, values)
 	}
-	if err != nil || e.Rows == nil {
+	switch into := intoOf(q); {
+	case err != nil || e.Rows == nil:
 		return c.finish(e, err)
+	case into != nil:
+		return c.deliver(e, into)
+	case statement.Kind == rowstore.Write: // It must commit before a row is sent, and whether or not they are read.
+		return c.answer(e)(c.collect(e))
 	}
 	return nil
 }
 
-// start finds a statement's plan, and opens it.
+// lockOf returns the strongest of a statement's locking clauses.
+func lockOf(s *syntax.Statement) (strongest rowstore.Lock) {
+	for _, lock := range s.Locks {
+		if strongest = max(strongest, rowstore.ForShare); lock.Exclusive {
+			strongest = rowstore.ForUpdate
+		}
+	}
+	return strongest
+}
+
+// start finds a statement's plan, and opens it. A write runs to its end.
 func (c *Conn) start(e *execution, q *candidate) (err error) {
 	defer c.survive(&err)
-	env := &c.scratch.env
-	*env = c.env(q.params)
 	if n, ok := q.parsed.AST.(*ast.Explain); ok {
-		return c.explain(e, q, n, env)
+		return c.explain(e, q, n, new(c.env(q.params)))
 	}
+	s, run, err := c.takeRun(q)
+	if err != nil {
+		return err
+	}
+	if s.Change != nil {
+		defer s.PutRun(run)
+		return c.write(e, q, s, run)
+	}
+	e.rows = queryRows{conn: c, statement: s, run: run}
+	e.Set = result.Set{Columns: s.Header, Rows: &e.rows}
+	return run.Start(c.execSession())
+}
+
+// takeRun finds a statement's plan, and the state for one execution of it.
+func (c *Conn) takeRun(q *candidate) (*plancache.Statement, *exec.Run, error) {
+	env := &c.memory().env
+	*env = c.env(q.params)
 	s, err := c.findPlan(q, env)
 	if err == nil {
 		err = c.admit(s.Dependencies)
 	}
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	e.rows = queryRows{conn: c, statement: s, run: s.TakeRun(env)}
-	e.Set = result.Set{Columns: s.Header, Rows: &e.rows}
-	return e.rows.run.Start(c.execSession())
+	return s, s.TakeRun(env), nil
 }
 
 // execSession returns what the open statement's plan runs in.

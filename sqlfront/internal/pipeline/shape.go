@@ -16,6 +16,7 @@ type scratch struct {
 	args   []Argument
 	params []value.Value
 	key    []byte
+	rows   literalRows
 	ranges keyrange.Scratch
 	env    expr.Env
 	taken  bool // params and key are in use
@@ -26,6 +27,7 @@ func (s *scratch) release() {
 	const idle = 256
 	s.shape.Release()
 	s.ranges.Shrink()
+	clear(s.rows.cells)
 	clear(s.args)
 	clear(s.params)
 	s.args, s.params, s.env.Params, s.taken = s.args[:0], s.params[:0], nil, false
@@ -37,17 +39,23 @@ func (s *scratch) release() {
 // lift returns a text as its shape and its literals. It reports false if the text must be parsed as it stands.
 func (c *Conn) lift(text string) (q candidate, ok bool) {
 	shape, mode := &c.scratch.shape, c.mode()
-	if !c.Settings().FastPath || !shape.Lift(text, mode) || shape.Rows > 0 {
+	if !c.Settings().FastPath || !shape.Lift(text, mode) {
 		return q, false
 	}
 	for _, literal := range shape.Literals {
-		arg, err := c.literalArgument(literal, mode)
-		if err != nil {
-			return q, false
+		var arg Argument // One plan serves rows of any types.
+		if shape.Rows == 0 {
+			var err error
+			if arg, err = c.literalArgument(literal, mode); err != nil {
+				return q, false
+			}
 		}
 		c.scratch.args = append(c.scratch.args, arg)
 	}
 	q = newCandidate(c, shape.Text, c.scratch.args)
+	if shape.Rows > 0 {
+		q.rows = c.scratch.rows.of(shape, mode, c.Settings().Collation)
+	}
 	if len(q.cached) > 0 {
 		q.parsed = q.cached[0].Parsed
 		return q, true
@@ -66,7 +74,7 @@ func (c *Conn) literalArgument(literal syntax.Literal, mode syntax.Mode) (Argume
 		return stringArgument(value.String(syntax.Unquote(literal.Text, mode)), c.Settings().Collation), nil
 	case syntax.Integer:
 		if n, err := strconv.ParseInt(literal.Text, 10, 64); err == nil {
-			return Argument{value.Int(n), value.BigIntType}, nil
+			return Argument{Value: value.Int(n), Type: value.BigIntType}, nil
 		}
 	}
 	v, err := scalar.Number(literal.Text)

@@ -65,17 +65,20 @@ func (c *Conn) setNextTransaction(n *ast.Set, text string) (handled bool, err er
 }
 
 func (c *Conn) characteristicOf(e *ast.SetVarExpr) (chosen transaction.Characteristics, err error) {
-	var v routine.Value
+	var given any
 	name := e.Name.Name.Lowered()
 	if _, ok := e.Expr.(*ast.Default); ok {
-		v.Value, err = c.session.Values.Default(name)
+		given, err = c.session.Values.Default(name)
 	} else {
-		v, err = routine.Evaluate(host{c}, e.Expr, nil)
+		var v routine.Value
+		if v, err = c.evaluate(&candidate{parsed: routine.Selecting(e.Expr)}, false); err == nil {
+			given, err = value.ToLibrary(v.Value, *v.Type)
+		}
 	}
 	if err != nil {
 		return chosen, err
 	}
-	assignment, err := variables.Check(c.ctx, name, v.Value)
+	assignment, err := variables.Check(c.ctx, name, given)
 	if level, ok := assignment.Value.(string); ok {
 		chosen.Isolation = new(transaction.Level(level))
 	} else {

@@ -34,43 +34,48 @@ func (c *compiler) checkAllowed(s *syntax.Statement) {
 	case *ast.Use:
 		c.fail(notAllowed, "USE is not allowed in stored procedures")
 	}
-	if c.isNested() {
-		c.err = cmp.Or(c.err, CheckNested(s, c.kind))
+	if c.isNested() && givesRows(s) {
+		c.err = cmp.Or(c.err, ErrResult(c.kind))
+	} else if c.isNested() {
+		c.err = cmp.Or(c.err, CheckNested(s))
 	}
+}
+
+func givesRows(s *syntax.Statement) bool {
+	switch n := s.AST.(type) {
+	case ast.SelectStatement:
+		return n.GetInto() == nil
+	case *ast.Show, *ast.ShowGrants, *ast.Explain, *ast.Analyze:
+		return true
+	}
+	switch s.Command.(type) {
+	case syntax.Maintenance, syntax.ShowRoutine:
+		return true
+	}
+	return false
+}
+
+// ErrResult refuses the rows of a query in a function or a trigger.
+func ErrResult(within syntax.ProgramKind) error {
+	return sqlerr.New(noResultAllowed, "Not allowed to return a result set from a %s", strings.ToLower(string(within)))
 }
 
 // CheckNested refuses a statement that cannot be part of another, as those of a function or a
 // trigger are, and those of any procedure that it calls.
-func CheckNested(s *syntax.Statement, within syntax.ProgramKind) error {
+func CheckNested(s *syntax.Statement) error {
+	_, commits := s.Command.(syntax.XA)
 	switch n := s.AST.(type) {
 	case *ast.Prepare, *ast.Execute, *ast.Deallocate:
 		return sqlerr.New(notInFunction, "Dynamic SQL is not allowed in stored function or trigger")
 	case *ast.Flush:
 		return sqlerr.New(notInFunction, "FLUSH is not allowed in stored function or trigger")
-	case ast.SelectStatement:
-		if n.GetInto() == nil {
-			return errResult(within)
-		}
-	case *ast.Show, *ast.ShowGrants, *ast.Explain, *ast.Analyze:
-		return errResult(within)
 	case *ast.DDL:
-		if !n.Temporary {
-			return errCommit
-		}
+		commits = !n.Temporary
 	case *ast.Begin, *ast.Commit, *ast.Rollback, *ast.AlterTable, *ast.DBDDL:
-		return errCommit
+		commits = true
 	}
-	switch s.Command.(type) {
-	case syntax.Maintenance, syntax.ShowRoutine:
-		return errResult(within)
-	case syntax.XA:
-		return errCommit
+	if commits {
+		return sqlerr.New(noCommitAllowed, "Explicit or implicit commit is not allowed in stored function or trigger.")
 	}
 	return nil
-}
-
-var errCommit = sqlerr.New(noCommitAllowed, "Explicit or implicit commit is not allowed in stored function or trigger.")
-
-func errResult(within syntax.ProgramKind) error {
-	return sqlerr.New(noResultAllowed, "Not allowed to return a result set from a %s", strings.ToLower(string(within)))
 }

@@ -4,9 +4,9 @@
 // and handler by lexical scope. Variables, and a trigger's NEW and OLD, live in a frame of
 // values. A statement reads them as parameters, whose places its [Scope] gives the binder.
 //
-// Each statement and expression is a [Query], which the [Host] binds when it first runs
-// and keeps. So each is a statement like any other: atomic by itself, and in a procedure
+// Each statement and expression is a [Query], which the [Host] plans when it first runs,
+// and finds in the plan cache after that. So each is a statement like any other: atomic by itself, and in a procedure
 // committed under autocommit.
 //
-// Caveats: a program is for one goroutine at a time. A cursor's rows are read when it is opened.
+// Caveat: a cursor's rows are read when it is opened.
 package routine

@@ -2,6 +2,7 @@ package routine
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
@@ -45,15 +46,15 @@ type Argument struct {
 	Assign func(Value) error
 }
 
-// Program is a compiled one.
+// Program is a compiled one. Any number of connections may run it at once.
 type Program struct {
 	params  []parameter
 	result  *variable // of a function
 	fields  []field   // of a trigger
 	body    step
-	slots   int
+	types   []value.Type // by variable.slot
 	cursors int
-	spare   *frame // from the last run
+	frames  sync.Pool
 }
 
 type parameter struct {
@@ -77,9 +78,10 @@ func Compile(source *syntax.Program, name string, collation sql.CollationID) (*P
 	return c.program, c.err
 }
 
-// RunAlone runs, outside any program, a SIGNAL, a RESIGNAL, a GET DIAGNOSTICS or a SELECT ... INTO variables.
+// RunAlone runs, outside any program, a SIGNAL, a RESIGNAL or a GET DIAGNOSTICS.
 func RunAlone(host Host, s *syntax.Statement) error {
 	c := newCompiler(syntax.Procedure, value.DefaultCollation)
+	c.alone = true
 	body := c.step(s)
 	if c.err != nil {
 		return c.err
@@ -87,10 +89,26 @@ func RunAlone(host Host, s *syntax.Statement) error {
 	return body(c.program.newFrame(host))
 }
 
-// Signature returns the types of a routine's parameters, and of a function's value.
-func (p *Program) Signature() (params []value.Type, returns value.Type) {
+// Into assigns, outside any program, the first rows of a SELECT ... INTO to its variables.
+func Into(host Host, into *ast.Into, table result.Table) error {
+	c := newCompiler(syntax.Procedure, value.DefaultCollation)
+	targets := c.intoTargets(into)
+	if c.err != nil {
+		return c.err
+	}
+	return c.program.newFrame(host).assignInto(targets, table)
+}
+
+// Parameter describes one of a routine's.
+type Parameter struct {
+	value.Target
+	Out bool
+}
+
+// Signature returns a routine's parameters, and the type of a function's value.
+func (p *Program) Signature() (params []Parameter, returns value.Type) {
 	for _, param := range p.params {
-		params = append(params, param.Type)
+		params = append(params, Parameter{param.Target, param.out})
 	}
 	if p.result != nil {
 		returns = p.result.Type
@@ -98,25 +116,11 @@ func (p *Program) Signature() (params []value.Type, returns value.Type) {
 	return params, returns
 }
 
-// ParameterName returns the name of the i-th.
-func (p *Program) ParameterName(i int) string { return p.params[i].Name }
-
-// CheckCount refuses a call with the wrong number of arguments. The name is for the message.
-func (p *Program) CheckCount(name string, given int) error {
-	kind := syntax.Procedure
-	if p.result != nil {
-		kind = syntax.Function
-	}
-	if given != len(p.params) {
-		return sqlerr.New(wrongArgumentCount, "Incorrect number of arguments for %s %s; expected %d, got %d", kind, name, len(p.params), given)
-	}
-	return nil
-}
-
 // Run executes a procedure, an event or a function, and returns the last one's value.
 func (p *Program) Run(host Host, name string, args []Argument) (value.Value, error) {
-	if err := p.CheckCount(name, len(args)); err != nil {
-		return value.Value{}, err
+	if len(args) != len(p.params) { // The binder counts those of a function.
+		return value.Value{}, sqlerr.New(wrongArgumentCount,
+			"Incorrect number of arguments for PROCEDURE %s; expected %d, got %d", name, len(p.params), len(args))
 	}
 	f := p.newFrame(host)
 	defer p.release(f)
@@ -172,9 +176,9 @@ type frame struct {
 }
 
 func (p *Program) newFrame(host Host) *frame {
-	f := p.spare
-	if p.spare = nil; f == nil {
-		f = &frame{values: make([]value.Value, p.slots), cursors: make([]*result.Table, p.cursors)}
+	f, idle := p.frames.Get().(*frame)
+	if !idle {
+		f = &frame{values: make([]value.Value, len(p.types)), cursors: make([]*result.Table, p.cursors)}
 	}
 	f.host, f.session = host, host.Session()
 	return f
@@ -184,7 +188,7 @@ func (p *Program) release(f *frame) {
 	clear(f.values)
 	clear(f.cursors)
 	*f = frame{values: f.values, cursors: f.cursors}
-	p.spare = f
+	p.frames.Put(f)
 }
 
 // conversions returns the context in which a variable is assigned.
@@ -199,16 +203,3 @@ func (f *frame) conversions() *value.Context {
 
 // step is a compiled statement. Its error is a jump, or a condition that found no handler.
 type step func(*frame) error
-
-// Query is a statement of a program, or an expression as the SELECT of it.
-type Query struct {
-	*syntax.Statement
-	// Expression is nil for a statement.
-	Expression ast.Expr
-	Scope      *Scope
-	// Plan is the host's to keep.
-	Plan Plan
-}
-
-// Plan is a bound query.
-type Plan interface{}

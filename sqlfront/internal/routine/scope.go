@@ -19,6 +19,7 @@ type compiler struct {
 	collation sql.CollationID
 	trigger   *triggerSite // nil in other programs
 	program   *Program
+	alone     bool // it is one statement outside any program
 
 	names   *namespace
 	scope   *Scope
@@ -44,20 +45,20 @@ type Scope struct {
 	outer    *Scope
 }
 
-// Variable finds a variable, or with the qualifier NEW or OLD, a column of a trigger's row.
-func (s *Scope) Variable(qualifier, name string) (slot int, t value.Type, found bool) {
-	v := s.find(name)
+// Resolve returns the place in the frame of a variable, or with the qualifier NEW or OLD, of a column of a trigger's row.
+func (s *Scope) Resolve(qualifier, name string) (slot int, found bool) {
 	if qualifier != "" {
-		v = nil
 		if f := s.program.field(qualifier, name); f != nil {
-			v = f.variable
+			return f.slot, true
 		}
+	} else if v := s.find(name); v != nil {
+		return v.slot, true
 	}
-	if v == nil {
-		return 0, value.Type{}, false
-	}
-	return v.slot, v.Type, true
+	return 0, false
 }
+
+// Types returns those of the whole frame.
+func (s *Scope) Types() []value.Type { return s.program.types }
 
 func (s *Scope) find(name string) *variable {
 	for ; s.variable != nil; s = s.outer {
@@ -118,8 +119,8 @@ func (c *compiler) newVariable(name string, declared *ast.ColumnType) *variable 
 }
 
 func (p *Program) newVariable(name string, t value.Type) *variable {
-	p.slots++
-	return &variable{value.Target{Name: name, Type: t, Row: 1}, p.slots - 1}
+	p.types = append(p.types, t)
+	return &variable{value.Target{Name: name, Type: t, Row: 1}, len(p.types) - 1}
 }
 
 func (c *compiler) declareVariable(name string, declared *ast.ColumnType, duplicate sqlerr.Code) *variable {

@@ -5,21 +5,11 @@ import (
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
-
-func (c *compiler) query(s *syntax.Statement) *Query {
-	c.noteFields(s.AST)
-	return &Query{Statement: s, Scope: c.scope}
-}
-
-// NewExpression returns the query that computes an expression. Its scope is nil outside any program.
-func NewExpression(e ast.Expr, scope *Scope) *Query {
-	tree := &ast.Select{SelectExprs: ast.SelectExprs{&ast.AliasedExpr{Expr: e, As: ast.NewColIdent("the value")}}}
-	return &Query{Statement: &syntax.Statement{AST: tree, Locks: syntax.LocksOf(tree)}, Expression: e, Scope: scope}
-}
 
 // evaluator computes an expression, as a statement of its own: it starts new diagnostics.
 type evaluator func(*frame) (Value, error)
@@ -35,8 +25,7 @@ func (c *compiler) expression(e ast.Expr, strict bool) evaluator {
 
 // operand is expression for a part of a statement, and leaves the diagnostics alone.
 func (c *compiler) operand(e ast.Expr, strict bool) evaluator {
-	c.noteFields(e)
-	q := NewExpression(e, c.scope)
+	q := c.query(Selecting(e))
 	return func(f *frame) (Value, error) { return f.host.Evaluate(q, f.values, strict) }
 }
 
@@ -144,29 +133,39 @@ func (c *compiler) call(n *ast.Call) step {
 	}
 }
 
+// IntoRows is how many rows of a SELECT ... INTO are enough to tell whether it has just one.
+const IntoRows = 2
+
 func (c *compiler) selectInto(s *syntax.Statement, into *ast.Into) step {
+	targets, q := c.intoTargets(into), c.query(s)
+	return func(f *frame) error {
+		table, err := f.host.Execute(q, f.values, IntoRows)
+		if err != nil {
+			return err
+		}
+		return f.assignInto(targets, table)
+	}
+}
+
+func (c *compiler) intoTargets(into *ast.Into) []target {
 	var names []string
 	for _, v := range into.Variables {
 		names = append(names, v.String())
 	}
-	targets, q := c.targets(names), c.query(s)
-	return func(f *frame) error {
-		const enoughToTell = 2
-		table, err := f.host.Execute(q, f.values, enoughToTell)
-		if err != nil {
-			return err
-		}
-		if len(table.Columns) != len(targets) {
-			return sqlerr.New(wrongColumnCount, "The used SELECT statements have a different number of columns")
-		}
-		f.session.GetLastQueryInfo().RowCount.Store(int64(len(table.Rows)))
-		if len(table.Rows) == 0 {
-			f.session.Raise(session.WarningLevel, errNoData)
-			return nil
-		}
-		if err := assignFirstRow(f, &table, targets); err != nil || len(table.Rows) == 1 {
-			return err
-		}
-		return sqlerr.New(tooManyRows, "Result consisted of more than one row")
+	return c.targets(names)
+}
+
+func (f *frame) assignInto(targets []target, table result.Table) error {
+	if len(table.Columns) != len(targets) {
+		return sqlerr.New(wrongColumnCount, "The used SELECT statements have a different number of columns")
 	}
+	f.session.GetLastQueryInfo().RowCount.Store(int64(len(table.Rows)))
+	if len(table.Rows) == 0 {
+		f.session.Raise(session.WarningLevel, errNoData)
+		return nil
+	}
+	if err := assignFirstRow(f, &table, targets); err != nil || len(table.Rows) == 1 {
+		return err
+	}
+	return sqlerr.New(tooManyRows, "Result consisted of more than one row")
 }

@@ -85,17 +85,6 @@ func (p *Program) field(row, column string) *field {
 	return nil
 }
 
-// noteFields gives each column of NEW and OLD in a tree its place in the frame.
-func (c *compiler) noteFields(tree any) {
-	if c.trigger != nil {
-		syntax.Visit(tree, func(node any) {
-			if name, ok := node.(*ast.ColName); ok {
-				c.field(name)
-			}
-		})
-	}
-}
-
 // field returns nil if name is no column of NEW or OLD.
 func (c *compiler) field(name *ast.ColName) *field {
 	row, column := strings.ToUpper(name.Qualifier.Name.String()), name.Name.String()

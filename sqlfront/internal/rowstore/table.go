@@ -48,8 +48,8 @@ type Layout struct {
 
 	// Description is for the caller's own form of the definition, to keep with the handle.
 	Description atomic.Value
-	// Writable is likewise for the definition with its expressions bound.
-	Writable atomic.Value
+	// Writable and Triggers are likewise for its bound expressions, and for the table's compiled triggers.
+	Writable, Triggers atomic.Value
 	// Sample is likewise for package stats.
 	Sample atomic.Value
 

@@ -24,3 +24,6 @@ func NewMode(mode *sql.SqlMode) Mode {
 func (m Mode) options() ast.ParserOptions {
 	return ast.ParserOptions{AnsiQuotes: m.AnsiQuotes, PipesAsConcat: m.PipesAsConcat}
 }
+
+// ParseMode is NewMode for the text of sql_mode.
+func ParseMode(sqlMode string) Mode { return NewMode(sql.NewSqlModeFromString(sqlMode)) }

@@ -9,18 +9,23 @@ import "strings"
 type Shape struct {
 	Text     []byte
 	Literals []Literal
-	// Rows is how many rows of an INSERT the one in Text stands for, or 0. Each has nothing but literals.
+	// Rows is how many rows of an INSERT the one in Text stands for, or 0. Each has nothing but literals,
+	// of which Literals holds one row's at a time: see [Shape.ReadRow].
 	Rows int
 
 	source string
 	copied int // the source before this is in Text
 	levels []shapeLevel
+	// These stand before the first row, and before the next that is to be read.
+	firstRow, nextRow Scanner
 }
 
 // Literal is a lifted literal as it is written, with its sign. A Word is NULL.
 type Literal struct {
 	Kind Kind
-	Text string
+	// Binary marks a string after _binary. Like a Hex, it stands only in a row of an INSERT.
+	Binary bool
+	Text   string
 }
 
 // shapeLevel is the statement, or an open parenthesis.
@@ -72,7 +77,8 @@ func (s *Shape) Lift(text string, mode Mode) bool {
 func (s *Shape) Release() {
 	const idle = 256
 	clear(s.Literals)
-	if s.source = ""; cap(s.Literals) > idle || cap(s.Text) > 16*idle {
+	s.source, s.firstRow, s.nextRow = "", Scanner{}, Scanner{}
+	if cap(s.Literals) > idle || cap(s.Text) > 16*idle {
 		*s = Shape{}
 	}
 }
@@ -137,7 +143,7 @@ func (s *Shape) lift(previous, t Token) {
 		}
 	}
 	s.copyTo(t.Start)
-	s.Text, s.copied, s.Literals = append(s.Text, '?'), t.End, append(s.Literals, Literal{t.Kind, s.text(t)})
+	s.Text, s.copied, s.Literals = append(s.Text, '?'), t.End, append(s.Literals, Literal{Kind: t.Kind, Text: s.text(t)})
 }
 
 // symbol follows parentheses and signs, and returns the last token that it has dealt with.
@@ -175,10 +181,8 @@ func signed(scanner *Scanner, minus Token) (Token, bool) {
 // liftRows reads the rest of an INSERT if that is only rows of literals, all of one length. Otherwise it changes nothing.
 func (s *Shape) liftRows(scanner *Scanner, values Token) bool {
 	ahead, rows, width := *scanner, 0, 0
-	for len(s.Literals) == rows*width && s.text(ahead.Next()) == "(" && s.liftRow(&ahead) {
-		if rows++; rows == 1 {
-			width = len(s.Literals)
-		}
+	for s.liftRow(&ahead) && (rows == 0 || len(s.Literals) == width) {
+		rows, width = rows+1, len(s.Literals)
 		t := ahead.Next()
 		if s.text(t) == "," {
 			continue
@@ -186,7 +190,8 @@ func (s *Shape) liftRows(scanner *Scanner, values Token) bool {
 		if s.text(t) == ";" {
 			t = ahead.Next()
 		}
-		if t.Kind == End && len(s.Literals) == rows*width {
+		if t.Kind == End {
+			s.firstRow = *scanner
 			s.copyTo(values.End)
 			s.Text, s.Rows = append(s.Text, " (?"...), rows
 			for range width - 1 {
@@ -201,18 +206,40 @@ func (s *Shape) liftRows(scanner *Scanner, values Token) bool {
 	return false
 }
 
+// liftRow puts the literals of the next row in the place of any others.
 func (s *Shape) liftRow(scanner *Scanner) bool {
+	s.Literals = s.Literals[:0]
+	if s.text(scanner.Next()) != "(" {
+		return false
+	}
 	for {
 		t := scanner.Next()
-		if s.text(t) == "-" {
+		binary := s.is(t, "_binary")
+		if binary {
+			t = scanner.Next()
+		} else if s.text(t) == "-" {
 			t, _ = signed(scanner, t)
 		}
-		if t.Kind != Integer && t.Kind != Decimal && t.Kind != String && !s.is(t, "NULL") {
+		plain := t.Kind == Integer || t.Kind == Decimal || t.Kind == Hex || s.is(t, "NULL")
+		if t.Kind != String && (binary || !plain) {
 			return false
 		}
-		s.Literals = append(s.Literals, Literal{t.Kind, s.text(t)})
+		s.Literals = append(s.Literals, Literal{Kind: t.Kind, Binary: binary, Text: s.text(t)})
 		if after := s.text(scanner.Next()); after != "," {
 			return after == ")"
 		}
 	}
+}
+
+// ReadRow puts in Literals those of a row, counted from 0. It must be the first, or follow the last that was read.
+// Rows are scanned again, since a long list of them would take many times the memory of its text.
+func (s *Shape) ReadRow(row int) {
+	if s.Rows == 1 {
+		return
+	}
+	if row == 0 {
+		s.nextRow = s.firstRow
+	}
+	s.liftRow(&s.nextRow)
+	s.nextRow.Next()
 }

@@ -106,7 +106,6 @@ var fixed = map[string]bool{
 	"sql_auto_is_null":                   true,
 	"sql_generate_invisible_primary_key": true,
 	"sql_require_primary_key":            true,
-	"sql_safe_updates":                   true,
 	"xa_detach_on_prepare":               true,
 }
 

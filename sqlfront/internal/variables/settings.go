@@ -40,6 +40,11 @@ type Settings struct {
 	Notes         bool
 	Recursion     int64 // rounds of a recursive common table expression
 
+	ForeignKeyChecks          bool
+	SafeUpdates               bool
+	KeepsZero                 bool // NO_AUTO_VALUE_ON_ZERO
+	AutoIncrement, AutoOffset uint64
+
 	DivisionDigits    uint8
 	GroupConcatLength uint32
 	SelectLimit       uint64
@@ -70,6 +75,10 @@ var decoders = map[string]func(*Settings, any){
 	"max_allowed_packet":       func(s *Settings, v any) { s.MaxPacket = int(integer(v)) },
 	"sort_buffer_size":         func(s *Settings, v any) { s.SortBuffer = integer(v) },
 	"max_error_count":          func(s *Settings, v any) { s.KeptWarnings = int(integer(v)) },
+	"foreign_key_checks":       func(s *Settings, v any) { s.ForeignKeyChecks = integer(v) != 0 },
+	"sql_safe_updates":         func(s *Settings, v any) { s.SafeUpdates = integer(v) != 0 },
+	"auto_increment_increment": func(s *Settings, v any) { s.AutoIncrement = uint64(integer(v)) },
+	"auto_increment_offset":    func(s *Settings, v any) { s.AutoOffset = uint64(integer(v)) },
 	"sql_notes":                func(s *Settings, v any) { s.Notes = integer(v) != 0 },
 	"cte_max_recursion_depth":  func(s *Settings, v any) { s.Recursion = integer(v) },
 	"div_precision_increment":  func(s *Settings, v any) { s.DivisionDigits = uint8(integer(v)) },
@@ -90,6 +99,7 @@ var decoders = map[string]func(*Settings, any){
 	"sql_mode": func(s *Settings, v any) {
 		s.ModeText, s.Mode = text(v), sql.NewSqlModeFromString(text(v))
 		s.ValueMode = value.ParseMode(text(v))
+		s.KeepsZero = s.Mode.ModeEnabled(sql.NoAutoValueOnZero)
 		s.Parser = s.Mode.ParserOptions()
 		s.RawStrings = s.Mode.ModeEnabled("NO_BACKSLASH_ESCAPES")
 	},

@@ -15,36 +15,62 @@ func (s *Insert) run(w *Writer, rows Source) error {
 	if err != nil {
 		return err
 	}
-	w.rules.nulls = nullsWarn
+	if rows == nil {
+		w.own = ownRows{statement: s}
+		rows = &w.own
+	}
+	list, listed := rows.(List)
+	single := listed && list.Len() == 1
 	switch {
 	case s.FromFile:
 		w.rules.nulls = nullsFromFile
-	case rows == nil && s.Rows == 1 && !s.Ignore:
+	case single && !s.Ignore:
 		w.rules.nulls = nullsFail
+	default:
+		w.rules.nulls = nullsWarn
 	}
-	if rows == nil {
-		err = s.insertList(w, t)
+	if listed {
+		err = s.insertList(w, t, list)
 	} else {
 		err = s.insertAll(w, t, rows)
 	}
 	if err == nil {
-		s.count(w, rows == nil && s.Rows == 1)
+		s.count(w, single)
 	}
 	return err
 }
 
-func (s *Insert) insertList(w *Writer, t *target) error {
-	width := len(s.Positions)
-	w.numbers.expected = uint64(s.Rows)
-	for i := range s.Rows {
-		if i%cancelInterval == cancelInterval-1 && w.ctx.Err() != nil {
+// ownRows is the List of a statement's own cells.
+type ownRows struct {
+	statement *Insert
+	read      int
+}
+
+func (r *ownRows) Len() int { return r.statement.Rows }
+
+func (r *ownRows) Next() (bool, error) {
+	r.read++
+	return r.read <= r.Len(), nil
+}
+
+func (r *ownRows) Cells() []Cell {
+	width := len(r.statement.Positions)
+	return r.statement.Cells[(r.read-1)*width : r.read*width]
+}
+
+func (s *Insert) insertList(w *Writer, t *target, list List) error {
+	w.numbers.expected = uint64(list.Len())
+	for {
+		if w.rules.row%cancelInterval == cancelInterval-1 && w.ctx.Err() != nil {
 			return w.ctx.Err()
 		}
-		if err := s.insertRow(w, t, s.Cells[i*width:(i+1)*width]); err != nil {
+		if found, err := list.Next(); !found || err != nil {
+			return err
+		}
+		if err := s.insertRow(w, t, list.Cells()); err != nil {
 			return err
 		}
 	}
-	return nil
 }
 
 func (s *Insert) insertAll(w *Writer, t *target, rows Source) error {

@@ -20,6 +20,15 @@ type Source interface {
 	Next() (bool, error)
 }
 
+// List is a Source of literals. Each of its rows takes the place of the one row of an INSERT ... VALUES.
+type List interface {
+	Source
+	// Len counts all the rows.
+	Len() int
+	// Cells returns the present row.
+	Cells() []Cell
+}
+
 // Options are what any kind of statement may have.
 type Options struct {
 	Ignore bool

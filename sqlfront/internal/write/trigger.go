@@ -1,5 +1,7 @@
 package write
 
+import "github.com/dolthub/go-mysql-server/sql"
+
 // Event is a moment at which triggers fire.
 type Event uint8
 
@@ -17,10 +19,10 @@ const (
 // Triggers are a table's, by event and in order of firing.
 type Triggers [eventCount][]Trigger
 
-// Trigger is a trigger that is ready to run on the statement's connection.
+// Trigger is a compiled one.
 type Trigger interface {
 	// Fire runs it for a row, of which an insert has no old version and a delete no new one.
-	Fire(old, updated *Row) error
+	Fire(ctx *sql.Context, old, updated *Row) error
 }
 
 func (t *target) has(event Event) bool { return t.triggers != nil && len(t.triggers[event]) > 0 }
@@ -30,7 +32,7 @@ func (w *Writer) fire(t *target, event Event, old, updated *Row) error {
 		return nil
 	}
 	for _, trigger := range t.triggers[event] {
-		if err := trigger.Fire(old, updated); err != nil {
+		if err := trigger.Fire(w.env.Ctx, old, updated); err != nil {
 			return err
 		}
 	}

@@ -73,6 +73,7 @@ type execution struct {
 	settings Settings
 	rules    rules
 	numbers  numbering
+	own      ownRows
 	tally    tally
 	result   Result
 }
@@ -82,12 +83,16 @@ func NewWriter(host Host, txn *rowstore.Txn, budget *budget.Budget) *Writer {
 	return &Writer{host: host, txn: txn, budget: budget}
 }
 
+// BeginStrict makes env strict if the statement is. That must precede the start of its query, and so [Writer.Run].
+func BeginStrict(s Statement, env *expr.Env) {
+	env.Strict = env.Mode.Has(value.StrictMode) && !s.options().Ignore
+}
+
 // Run executes a statement inside the transaction's open one, which the caller must roll back
 // on an error. Rows is nil for an INSERT that lists its rows.
 func (w *Writer) Run(s Statement, env *expr.Env, rows Source, settings Settings) (Result, error) {
 	w.execution = execution{ctx: env.Ctx, env: env, options: s.options(), settings: settings, rules: rules{env: env}}
 	defer w.release()
-	env.Strict = env.Mode.Has(value.StrictMode) && !w.options.Ignore
 	if err := s.run(w, rows); err != nil {
 		return Result{}, w.explain(err)
 	}
