@@ -19,6 +19,9 @@ func Digest(text string, mode Mode) string {
 		if token == ";" {
 			break
 		}
+		if t.Kind == Hint || t.Kind == VersionOpen || t.Kind == VersionClose {
+			continue
+		}
 		if isLiteral(t.Kind) || startsItem(previous) && strings.EqualFold(token, "NULL") {
 			digest, token = withoutSign(digest), "?"
 		}
