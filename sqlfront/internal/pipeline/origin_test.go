@@ -21,7 +21,7 @@ func TestColumnsNameTheirOrigin(t *testing.T) {
 		}
 		require.NoError(t, r.Close())
 		require.Equal(t, []string{
-			"u.e is test.users.email", "u.id is test.users.id", "u.email is test.users.email", ".one is ..one", "u.n is test.users.id",
+			"u.e is test.users.email", "u.id is test.users.id", "u.email is test.users.email", ".one is ..", "u.n is test.users.id",
 		}, origins)
 	}
 }
