@@ -131,7 +131,7 @@ func (b *binder) aggregatingScope(args []*expr.Expr) (*scope, error) {
 				"Expression #1 of ORDER BY contains aggregate function and applies to a UNION, EXCEPT or INTERSECT")
 		}
 		if slices.ContainsFunc(s.aggregates, func(call logical.Call) bool { return reads.Has(call.Column) }) {
-			break
+			continue
 		}
 		return s, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -48,9 +49,10 @@ func (b *binder) frameBound(tree *ast.FrameBound, rows bool, window string, orde
 	if bound.Kind != logical.Preceding && bound.Kind != logical.Following {
 		return bound, nil
 	}
-	_, isInterval := tree.Expr.(*ast.IntervalExpr)
+	distance := syntax.FrameDistance(tree)
+	_, isInterval := distance.(*ast.IntervalExpr)
 	if !isInterval {
-		if bound.Distance, err = b.node(tree.Expr); err != nil {
+		if bound.Distance, err = b.node(distance); err != nil {
 			return bound, err
 		}
 	}
@@ -71,7 +73,7 @@ func (b *binder) frameBound(tree *ast.FrameBound, rows bool, window string, orde
 		return bound, sqlerr.New(rangeNeedsNumber,
 			"Window '%s' with RANGE frame has ORDER BY expression of numeric type, INTERVAL bound value not allowed.", window)
 	}
-	bound.Limit, bound.Key, err = b.rangeLimit(order[0], tree.Expr, bound.Kind)
+	bound.Limit, bound.Key, err = b.rangeLimit(order[0], distance, bound.Kind)
 	return bound, err
 }
 

@@ -31,6 +31,7 @@ func (b *binder) groupBy(n *ast.Select) error {
 	defer b.inClause(groupClause)()
 	s := b.scope
 	terms, rollsUp := syntax.CutRollup(n.GroupBy)
+	var named []*item // the item that each term names, or nil
 	for _, term := range terms {
 		i, err := s.itemAt(term)
 		var key *expr.Expr
@@ -44,10 +45,13 @@ func (b *binder) groupBy(n *ast.Select) error {
 		if err != nil {
 			return err
 		}
-		s.keys = append(s.keys, key)
+		if name, ok := term.(*ast.ColName); ok && rollsUp {
+			i, _ = s.findItem(name)
+		}
+		s.keys, named = append(s.keys, key), append(named, i)
 	}
 	if rollsUp {
-		b.addRollup(s)
+		b.addRollup(s, named)
 	}
 	return nil
 }
@@ -81,12 +85,16 @@ func (b *binder) groupByItem(s *scope, i *item) (*expr.Expr, error) {
 	return i.value, nil
 }
 
-func (b *binder) addRollup(s *scope) {
+func (b *binder) addRollup(s *scope, named []*item) {
 	r := &rollup{level: b.newColumn("level", value.BigIntType, false)}
 	for i, key := range s.keys {
 		column := key
 		if same := slices.IndexFunc(s.keys[:i], func(other *expr.Expr) bool { return b.x.Equal(key, other) }); same >= 0 {
 			column = r.values[same]
+			if own := named[i]; own != nil && own.value != nil && !slices.Contains(named[:i], own) { // It is the key under another name.
+				column = b.columnLike("", key)
+				own.value = nullable(column)
+			}
 		} else if key.Op != expr.OpColumn || b.ownerOf(key.Column) != s {
 			column = b.columnLike("", key)
 		}

@@ -61,7 +61,7 @@ func (b *binder) nameIn(s *scope, name *ast.ColName) (*expr.Expr, error) {
 	if item == nil || err != nil {
 		return nil, err
 	}
-	if s.clause == fieldList && item.hasAggregate {
+	if s.clause == fieldList && item.hasAggregate && b.scope.clause != havingClause {
 		return nil, sqlerr.New(illegalReference, "Reference '%s' not supported (reference to group function)", item.name)
 	}
 	return b.useItem(s, item)

@@ -193,7 +193,7 @@ func nameOf(e *ast.AliasedExpr) string {
 		}
 		return cmp.Or(e.InputExpression, spell(n))
 	case *ast.SQLVal:
-		if n.Type == ast.StrVal {
+		if _, enclosed := e.Expr.(*ast.ParenExpr); n.Type == ast.StrVal || enclosed && n.Type == ast.IntVal {
 			return string(n.Val)
 		}
 	case *ast.NullVal:

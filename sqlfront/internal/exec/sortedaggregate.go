@@ -66,7 +66,10 @@ func (a *sortedAggregate) next() (bool, error) {
 			return false, err
 		}
 		if !a.started && len(a.node.Keys) > 0 {
-			return false, nil
+			if a.node.Rollup == nil {
+				return false, nil
+			}
+			a.due = 0 // No row has only the grand total.
 		}
 	}
 	env, level := &a.run.Env, a.due

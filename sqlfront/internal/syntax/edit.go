@@ -105,6 +105,9 @@ func (r *reading) restoreName(column *ast.AliasedExpr) {
 	}
 	// The parser's positions are a token late wherever it looked past NOT or FOR.
 	first, last := r.tokenAt(r.original(column.StartParsePos)), r.tokenAt(r.original(column.EndParsePos))-1
+	if r.text(first) == "," {
+		first++
+	}
 	for r.is(first-1, "NOT") {
 		first--
 	}

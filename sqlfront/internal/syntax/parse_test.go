@@ -116,7 +116,6 @@ func TestRefusals(t *testing.T) {
 		{"SELECT 1 /* open", sqlerr.Syntax, "near '/* open'"},
 		{"SELECT :name", sqlerr.Syntax, "near ':name'"},
 		{"CREATE FUNCTION f RETURNS INTEGER SONAME 'f.so'", sqlerr.NotSupportedYet, "loadable functions"},
-		{"SELECT a FROM t GROUP BY a WITH ROLLUP", sqlerr.NotSupportedYet, "ROLLUP"},
 		{"CREATE TABLE t (a INT) PARTITION BY HASH (a)", sqlerr.NotSupportedYet, "partitioned"},
 		{"CREATE TABLE t (a INT ZEROFILL)", sqlerr.NotSupportedYet, "ZEROFILL"},
 		{"CREATE TABLE t (a INT) ENGINE=Nope", 1286, "Nope"},

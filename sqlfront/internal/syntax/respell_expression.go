@@ -36,6 +36,17 @@ func (r *reading) respellWord(i int) {
 		r.respellIndexHints(i)
 	case "ANY", "SOME", "ALL":
 		r.respellQuantifier(i)
+		if r.is(i-1, "(", "ALL") && r.kind(i-2) == Word && !r.isReserved(i-2) { // before an aggregate's argument
+			r.remove(i, 1)
+		}
+	case "JOIN", "STRAIGHT_JOIN":
+		r.respellJoin(i)
+	case "VALUES":
+		r.respellValues(i)
+	case "PRECEDING", "FOLLOWING":
+		r.respellFrameBound(i)
+	case "OVER":
+		r.respellOver(i)
 	case "EXISTS":
 		if r.text(i+1) == "(" && (r.isOperator(i-1) || r.isOperator(r.next(i+1))) {
 			r.insertBefore(i, "(")
@@ -70,7 +81,7 @@ func (r *reading) respellWord(i int) {
 		}
 	case "YEAR_MONTH", "DAY_HOUR", "DAY_MINUTE", "DAY_SECOND", "DAY_MICROSECOND", "HOUR_MINUTE", "HOUR_SECOND",
 		"HOUR_MICROSECOND", "MINUTE_SECOND", "MINUTE_MICROSECOND", "SECOND_MICROSECOND":
-		if !r.is(i-2, "EXTRACT") && r.body == 0 {
+		if !r.is(i-2, "EXTRACT") && !r.isAny(i+1, "PRECEDING", "FOLLOWING") && r.body == 0 {
 			r.replace(i, 1, QuoteName(r.text(i))) // After INTERVAL, the parser takes any name.
 		}
 	case "INTERVAL":
@@ -113,16 +124,19 @@ func (r *reading) respellTemporalLiteral(i int) {
 	if r.kind(i+1) != String || r.is(i-1, "DEFAULT") {
 		return
 	}
-	target := strings.ToUpper(r.text(i))
+	r.replace(i, 1, "CAST(")
+	r.insertAfter(i+1, " AS "+literalType(strings.ToUpper(r.text(i)), r.value(i+1))+")")
+}
+
+// literalType returns the type of a DATE, TIME or TIMESTAMP literal, as CAST spells it.
+func literalType(target, value string) string {
 	if target == "TIMESTAMP" {
 		target = "DATETIME"
 	}
-	value := r.value(i + 1)
 	if dot := strings.LastIndexByte(value, '.'); dot >= 0 && target != "DATE" {
 		target = fmt.Sprintf("%s(%d)", target, min(len(value)-dot-1, 6))
 	}
-	r.replace(i, 1, "CAST(")
-	r.insertAfter(i+1, " AS "+target+")")
+	return target
 }
 
 func (r *reading) respellSelectOptions(i int) {

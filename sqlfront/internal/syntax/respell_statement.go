@@ -203,8 +203,7 @@ func (r *reading) respellParenthesized(s span) {
 	for r.text(s.first) == "(" {
 		after := r.next(s.first)
 		if r.isAny(after, "ORDER", "LIMIT") {
-			r.insertBefore(s.first, "SELECT * FROM ")
-			r.insertAfter(after-1, " AS parenthesized ")
+			r.selectFrom(span{s.first, after})
 		}
 		if after != s.end || after == s.first+1 {
 			return

@@ -113,6 +113,8 @@ func (r *reading) respellSymbol(i int, text string) {
 	case ":=":
 		r.respellAssignment(i)
 	case "{":
-		r.refuse("ODBC escapes in braces")
+		r.respellBraces(i)
+	case "(":
+		r.respellParenthesis(i)
 	}
 }

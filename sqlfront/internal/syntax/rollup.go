@@ -13,5 +13,18 @@ func CutRollup(terms ast.GroupBy) (_ ast.GroupBy, rollup bool) {
 			return terms[:last], true
 		}
 	}
+	if len(terms) == 1 { // GROUP BY ROLLUP (...)
+		if call, ok := terms[0].(*ast.FuncExpr); ok && call.Name.EqualString("rollup") && len(call.Exprs) > 0 {
+			var keys ast.GroupBy
+			for _, each := range call.Exprs {
+				if arg, ok := each.(*ast.AliasedExpr); ok {
+					keys = append(keys, arg.Expr)
+				}
+			}
+			if len(keys) == len(call.Exprs) {
+				return keys, true
+			}
+		}
+	}
 	return terms, false
 }

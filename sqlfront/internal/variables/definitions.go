@@ -90,7 +90,6 @@ var aliases = map[string]string{
 var fixed = map[string]bool{
 	"default_collation_for_utf8mb4":      true,
 	"default_week_format":                true,
-	"div_precision_increment":            true,
 	"explain_json_format_version":        true,
 	"explicit_defaults_for_timestamp":    true,
 	"general_log":                        true,
