@@ -84,7 +84,7 @@ func (b *binder) node(tree ast.Expr) (*expr.Expr, error) {
 	case *ast.GroupConcatExpr:
 		return b.groupConcat(n)
 	case *ast.MatchExpr:
-		return nil, sqlerr.Unsupported("MATCH ... AGAINST")
+		return b.match(n)
 	case *ast.Default, *ast.ValuesFuncExpr:
 		return b.columnFunction(tree)
 	}

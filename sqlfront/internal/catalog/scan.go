@@ -35,7 +35,7 @@ func (t *table) Partitions(ctx *sql.Context) (sql.PartitionIter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &scan{read: rowstore.Read{Ranges: search.Ranges()}}, nil
+	return &scan{read: rowstore.Read{Ranges: rowstore.RowRanges(search.Candidates())}}, nil
 }
 
 func (t *table) LookupPartitions(ctx *sql.Context, lookup sql.IndexLookup) (sql.PartitionIter, error) {

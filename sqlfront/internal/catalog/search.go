@@ -9,6 +9,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/transform"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
+	"github.com/layersql/layersql/sqlfront/internal/fulltext"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -18,10 +19,10 @@ type search struct {
 	table   *table
 	index   *rowstore.Index
 	against sql.Expression
-	result  *rowstore.Search
+	result  *rowstore.TextSearch
 }
 
-func (s *search) run(ctx *sql.Context) (*rowstore.Search, error) {
+func (s *search) run(ctx *sql.Context) (*rowstore.TextSearch, error) {
 	if s.result != nil {
 		return s.result, nil
 	}
@@ -31,7 +32,7 @@ func (s *search) run(ctx *sql.Context) (*rowstore.Search, error) {
 	}
 	txn, read := txnOf(ctx), rowstore.Read{Index: s.index}
 	s.table.use.apply(txn, &read)
-	s.result, err = txn.Search(ctx, s.table.stored, read, text)
+	s.result, err = txn.SearchText(ctx, s.table.stored, read, fulltext.Natural(text, s.index.Fold))
 	return s.result, err
 }
 
@@ -67,7 +68,7 @@ func (m match) Eval(ctx *sql.Context, row sql.Row) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return result.Relevance(text)
+	return result.Relevance([]string{text}), nil
 }
 
 func (m match) WithChildren(ctx *sql.Context, children ...sql.Expression) (sql.Expression, error) {

@@ -84,21 +84,29 @@ func (s *scan) startSearch() error {
 		Index: n.Index, Ranges: rowstore.Everything, Reverse: n.Reverse, View: r.View,
 		Lock: n.Source.Lock, Wait: n.Source.Wait, SemiConsistent: n.Source.SemiConsistent,
 	}
+	if read.Lock == rowstore.NoLock {
+		read.Lock = r.Txn.ImplicitLock()
+	}
 	s.current = s.exact
 	if len(n.Searches) > 0 {
+		var exact bool
+		var err error
 		search := n.Searches[s.search]
-		ranges, exact, err := s.scratch.Ranges(&r.Env, search, n.Reverse)
+		read.Index = search.Index
+		if search.Probe != nil {
+			read, err = search.Probe.Narrow(&r.Env, read)
+		} else {
+			read.Ranges, exact, err = s.scratch.Ranges(&r.Env, search, n.Reverse)
+		}
 		if err != nil {
 			return err
 		}
-		if read.Index, read.Ranges = search.Index, ranges; !exact {
+		if !exact {
 			s.current = s.inexact
 		}
 	}
 	s.search++
-	if read.Columns = s.current.Positions; read.Lock == rowstore.NoLock {
-		read.Lock = r.Txn.ImplicitLock()
-	}
+	read.Columns = s.current.Positions
 	if s.current.Repeatable && len(s.current.steps) > 1 {
 		read.Match = s.match
 	}

@@ -21,7 +21,7 @@ var table = [][]string{
 	{"nothing here", "at all"},
 }
 
-func lower(dst []byte, word string) []byte { return append(dst, strings.ToLower(word)...) }
+func lower(dst []byte, word string, _ bool) []byte { return append(dst, strings.ToLower(word)...) }
 
 // search lists the rows that match with their scores, and checks that the index would have offered them.
 func search(t *testing.T, q *Query) string {
@@ -29,7 +29,7 @@ func search(t *testing.T, q *Query) string {
 	for i, term := range q.Terms {
 		for row, columns := range table {
 			has := slices.ContainsFunc(slices.Collect(Words(strings.ToLower(strings.Join(columns, " ")))), func(word string) bool {
-				return Indexed(word) && (word == term.Word || term.Prefix && strings.HasPrefix(word, term.Word))
+				return Indexed(word) && (word == term.Key || term.Prefix && strings.HasPrefix(word, term.Key))
 			})
 			if has {
 				rows[i] = append(rows[i], strconv.Itoa(row+1))
@@ -87,5 +87,7 @@ func TestMalformedBooleanSearchesAreSyntaxErrors(t *testing.T) {
 func TestNaturalSearchesKnowPhrasesButNoOperators(t *testing.T) {
 	require.Equal(t, "1:0.0906 2:0.2719 3:0.0906 4:0.1812", search(t, Natural("+cedar -dune", lower)))
 	require.Equal(t, "5:0.6055", search(t, Natural(`"dune harbor" end`, lower)))
-	require.Equal(t, "1:0.9238 2:0.1812 3:0.2276 4:0.0906", search(t, Expanded("beside", table[0], lower)))
+	expanded := Natural("beside", lower)
+	expanded.Expand(table[0]...)
+	require.Equal(t, "1:0.9238 2:0.1812 3:0.2276 4:0.0906", search(t, expanded))
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Query is a parsed search string. It is immutable.
+// Query is a parsed search string. Scoring does not change it.
 type Query struct {
 	// Terms are what the index must be asked for, each once.
 	Terms []Term
@@ -15,14 +15,15 @@ type Query struct {
 	fold     Fold
 	words    map[string]int // the places in Terms of whole words, by their folded form
 	prefixes []int          // the places of the other terms
+	plain    map[int]bool   // the terms that a natural search has outside phrases
 	phrases  bool           // whether scoring needs the order of words
 }
 
 // Term is a word, or with Prefix all the words that start with it.
 type Term struct {
-	Word   string
+	// Key is its folded form.
+	Key    string
 	Prefix bool
-	folded string
 }
 
 // operator is the sign before a clause.
@@ -58,22 +59,24 @@ type clause struct {
 	members []clause
 }
 
-func newQuery(fold Fold) *Query { return &Query{fold: fold, words: map[string]int{}} }
+func newQuery(fold Fold) *Query {
+	return &Query{fold: fold, words: map[string]int{}, plain: map[int]bool{}}
+}
 
 // term returns the place of a term, which it adds if it is new.
 func (q *Query) term(word string, prefix bool) int {
-	t := Term{Word: word, Prefix: prefix, folded: string(q.fold(nil, word))}
+	t := Term{Key: string(q.fold(nil, word, prefix)), Prefix: prefix}
 	if prefix {
 		for _, i := range q.prefixes {
-			if q.Terms[i].folded == t.folded {
+			if q.Terms[i].Key == t.Key {
 				return i
 			}
 		}
 		q.prefixes = append(q.prefixes, len(q.Terms))
-	} else if i, known := q.words[t.folded]; known {
+	} else if i, known := q.words[t.Key]; known {
 		return i
 	} else {
-		q.words[t.folded] = len(q.Terms)
+		q.words[t.Key] = len(q.Terms)
 	}
 	q.Terms = append(q.Terms, t)
 	return len(q.Terms) - 1
@@ -91,7 +94,7 @@ func (q *Query) phraseClause(text string) clause {
 			c.terms = append(c.terms, q.term(word, false))
 		}
 		if len(c.terms) > 0 {
-			c.phrase = append(c.phrase, string(q.fold(nil, word)))
+			c.phrase = append(c.phrase, string(q.fold(nil, word, false)))
 		}
 	}
 	return c
@@ -102,37 +105,30 @@ func Natural(search string, fold Fold) *Query {
 	q := newQuery(fold)
 	for search != "" {
 		plain, rest, _ := strings.Cut(search, `"`)
-		q.addWords(plain)
+		q.Expand(plain)
 		phrase, after, closed := strings.Cut(rest, `"`)
 		if closed {
 			q.root.members = append(q.root.members, q.phraseClause(phrase))
 		} else {
-			q.addWords(phrase)
+			q.Expand(phrase)
 		}
 		search = after
 	}
 	return q
 }
 
-// Expanded returns the second search of WITH QUERY EXPANSION: the first one, and the
-// words of the texts that it found.
-func Expanded(search string, found []string, fold Fold) *Query {
-	q := Natural(search, fold)
-	for _, text := range found {
-		q.addWords(text)
-	}
-	return q
-}
-
-func (q *Query) addWords(text string) {
-	seen := make(map[int]bool)
-	for word := range Words(text) {
-		if !Indexed(word) {
-			continue
-		}
-		if c := q.termClause(word, false); !seen[c.terms[0]] {
-			seen[c.terms[0]] = true
-			q.root.members = append(q.root.members, c)
+// Expand adds the words of some texts to a natural search, as WITH QUERY EXPANSION does
+// with the rows that it first finds.
+func (q *Query) Expand(texts ...string) {
+	for _, text := range texts {
+		for word := range Words(text) {
+			if !Indexed(word) {
+				continue
+			}
+			if c := q.termClause(word, false); !q.plain[c.terms[0]] {
+				q.plain[c.terms[0]] = true
+				q.root.members = append(q.root.members, c)
+			}
 		}
 	}
 }

@@ -38,7 +38,7 @@ func (d *document) read(text string) {
 	var folded []byte
 	var words []string
 	for word := range Words(text) {
-		folded = d.query.fold(folded[:0], word)
+		folded = d.query.fold(folded[:0], word, false)
 		if d.query.phrases {
 			words = append(words, string(folded))
 		}
@@ -46,7 +46,7 @@ func (d *document) read(text string) {
 			d.counts[term]++
 		}
 		for _, term := range d.query.prefixes {
-			if strings.HasPrefix(string(folded), d.query.Terms[term].folded) && Indexed(word) {
+			if strings.HasPrefix(string(folded), d.query.Terms[term].Key) && Indexed(word) {
 				d.counts[term]++
 			}
 		}

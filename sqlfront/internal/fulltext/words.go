@@ -38,6 +38,6 @@ func Indexed(word string) bool {
 	return !common
 }
 
-// Fold appends the form under which a collation takes words for the same. The form
-// of a word's prefix must be a prefix of the word's form.
-type Fold func(dst []byte, word string) []byte
+// Fold appends the form under which a collation takes words for the same. For a prefix it
+// appends that with which the forms of the words begin that have the prefix.
+type Fold func(dst []byte, word string, prefix bool) []byte

@@ -4,6 +4,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Search selects entries of one index: those in any of its boxes.
@@ -12,6 +13,24 @@ type Search struct {
 	// Parts are those of the index's keys, which may go on with the primary key's.
 	Parts []rowstore.Part
 	Boxes []Box
+	// Probe takes the place of boxes in an index whose entries are not in the order of its columns.
+	Probe *Probe
+}
+
+// Probe finds at least the rows that meet a condition on one value, such as MATCH or ST_Within.
+type Probe struct {
+	Value *expr.Expr
+	// Find is given a read of the whole index. It narrows that, or makes it one of some rows of the table.
+	Find func(env *expr.Env, v value.Value, read *rowstore.Read) error
+}
+
+// Narrow evaluates the probe for a read.
+func (p *Probe) Narrow(env *expr.Env, read rowstore.Read) (rowstore.Read, error) {
+	v, err := p.Value.Eval(env)
+	if err == nil {
+		err = p.Find(env, v, &read)
+	}
+	return read, err
 }
 
 // Box has a restriction on each of some leading parts. All but the last admit only single values.
@@ -19,6 +38,9 @@ type Box []*Restriction
 
 // Values returns the expressions that the search evaluates.
 func (s *Search) Values() (values []*expr.Expr) {
+	if s.Probe != nil {
+		return []*expr.Expr{s.Probe.Value}
+	}
 	for _, box := range s.Boxes {
 		for _, r := range box {
 			values = r.AppendValues(values)

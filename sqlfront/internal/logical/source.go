@@ -37,6 +37,8 @@ type Scan struct {
 	Forced  bool
 	// Computed says what the hidden columns of functional indexes hold.
 	Computed []Definition
+	// Matches are the statement's full-text searches of the table.
+	Matches []*Match
 }
 
 // Column returns the id of the column at a position of the table.

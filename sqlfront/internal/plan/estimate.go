@@ -68,6 +68,9 @@ func (p *planner) statistics(scan *logical.Scan) *stats.Table {
 
 // searchRows estimates the rows that one evaluation of a search finds. With decisive, the plan rests on the answer.
 func (s scanner) searchRows(search *keyrange.Search, decisive bool) float64 {
+	if search.Probe != nil {
+		return max(s.size*probeSelectivity, 1)
+	}
 	if keys := uniqueKeys(search); keys > 0 {
 		return min(keys, s.size)
 	}

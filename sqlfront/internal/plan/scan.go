@@ -47,6 +47,14 @@ func (p *planner) scan(source *logical.Scan, conditions []*expr.Expr, d demand) 
 		return choice{n, n}
 	}
 	s.size = p.tableSize(source)
+	// Only its index gives the rows of a MATCH in the order of their relevance.
+	if i := slices.IndexFunc(searched, func(n *Scan) bool { return n.Index.Kind == codec.FullText }); i >= 0 {
+		n := searched[i]
+		n.Candidates, n.Examined = candidates, s.searchRows(n.Searches[0], false)
+		s.cost(n)
+		n.Rows = n.Examined
+		return choice{any: n}
+	}
 	searched = append(searched, s.unions()...)
 	for _, n := range searched {
 		for _, search := range n.Searches {

@@ -51,7 +51,8 @@ func (b *batch) add(x *Index, row *codec.Row, rowKey []byte) error {
 		b.entries = append(b.entries, entry{index: x, key: rowKey, value: b.keep(row.Append(b.arena)), unique: len(x.Parts) > 0})
 		return nil
 	case codec.FullText:
-		return b.addWords(x, row, rowKey)
+		b.addWords(x, row, rowKey)
+		return nil
 	case codec.Spatial:
 		return b.addBox(x, row, rowKey)
 	}

@@ -1,129 +1,115 @@
 package rowstore
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"maps"
-	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/fulltext"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// The words that a full-text index holds are InnoDB's defaults. They are part of
-// the stored format.
-const (
-	shortestWord = 3
-	longestWord  = 84
-)
-
-var stopWords = []string{
-	"about", "are", "com", "for", "from", "how", "that", "the", "this", "und",
-	"was", "what", "when", "where", "who", "will", "with", "www",
+// Fold is the [fulltext.Fold] of a full-text index: a word's key part, or how those begin that have a prefix.
+func (x *Index) Fold(dst []byte, word string, prefix bool) []byte {
+	if prefix {
+		if start, _, ok := x.Parts[0].Codec.PrefixRange(word, 0); ok {
+			return append(dst, start...)
+		}
+	}
+	dst, _ = x.Parts[0].Codec.AppendKey(dst, value.String(word).Bytes(), 0) // Any string has a key.
+	return dst
 }
 
-// countWords adds the words of a text to counts, under their key parts.
-func (x *Index) countWords(counts map[string]int, text []byte) error {
-	separates := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '_' }
+func (b *batch) addWords(x *Index, row *codec.Row, rowKey []byte) {
+	seen := make(map[string]bool)
 	var key []byte
-	for word := range bytes.FieldsFuncSeq(text, separates) {
-		if length := utf8.RuneCount(word); length < shortestWord || length > longestWord {
-			continue
+	for _, text := range x.texts(row) {
+		for word := range fulltext.Words(text) {
+			if !fulltext.Indexed(word) {
+				continue
+			}
+			if key = x.Fold(key[:0], word, false); !seen[string(key)] {
+				seen[string(key)] = true
+				b.entries = append(b.entries, entry{index: x, key: b.keep(append(append(b.arena, key...), rowKey...))})
+			}
 		}
-		if _, stop := slices.BinarySearch(stopWords, strings.ToLower(string(word))); stop {
-			continue
-		}
-		var err error
-		if key, err = x.Parts[0].Codec.AppendKey(key[:0], word, 0); err != nil {
-			return err
-		}
-		counts[string(key)]++
 	}
-	return nil
 }
 
-func (b *batch) addWords(x *Index, row *codec.Row, rowKey []byte) error {
-	words := make(map[string]int)
-	for _, part := range x.Parts {
-		if err := x.countWords(words, row.Field(part.Slot)); err != nil {
-			return err
-		}
+// texts borrows the indexed columns of a row.
+func (x *Index) texts(row *codec.Row) []string {
+	texts := make([]string, len(x.Parts))
+	for i, part := range x.Parts {
+		texts[i] = value.Bytes(row.Field(part.Slot)).Str()
 	}
-	for word := range words {
-		b.entries = append(b.entries, entry{index: x, key: b.keep(append(append(b.arena, word...), rowKey...))})
-	}
-	return nil
+	return texts
 }
 
-// Search is a natural-language search of a full-text index. As in InnoDB, a row's
-// relevance is the sum, over the words sought, of the word's count in the row
-// times the square of log10(rows / rows that have the word).
-type Search struct {
-	index   *Index
-	weights map[string]float64 // by the word's key part
-	found   map[string]float64 // by row key: the sum of the weights of its words
+// TextSearch is a query with what a full-text index has of its terms.
+type TextSearch struct {
+	query   *fulltext.Query
+	weights []float64
+	rows    [][]string // the keys of each term's rows
 }
 
-// Search looks a text's words up in an index.
-func (t *Txn) Search(ctx context.Context, table Table, read Read, text string) (*Search, error) {
-	s := &Search{index: read.Index, weights: make(map[string]float64), found: make(map[string]float64)}
-	words := make(map[string]int)
-	if err := s.index.countWords(words, []byte(text)); err != nil {
-		return nil, err
-	}
-	var c Cursor
-	if err := t.Scan(ctx, &c, table, read); err != nil {
-		return nil, err
-	}
-	if err := c.refreshIndex(); err != nil {
-		return nil, t.note(err)
-	}
+// SearchText looks a query's terms up in the index of a read, which needs no ranges.
+func (t *Txn) SearchText(ctx context.Context, table Table, read Read, query *fulltext.Query) (*TextSearch, error) {
 	total, err := t.EstimateRows(table)
 	if err != nil {
 		return nil, err
 	}
-	for word := range words {
-		var rows []string
-		entries := c.index.Cursor([]byte(word), append([]byte(word), codec.Past), false)
-		for entries.Next() {
-			rows = append(rows, string(entries.Key()[len(word):]))
+	s := &TextSearch{query: query}
+	for _, term := range query.Terms {
+		rows, err := t.RowsUnder(ctx, table, read, []byte(term.Key))
+		if err != nil {
+			return nil, err
 		}
-		if err := entries.Err(); err != nil {
-			return nil, t.note(err)
-		}
-		// A word that every row has still counts for a little.
-		rarity := math.Log10(max(float64(total)/float64(max(len(rows), 1)), 1.0001))
-		s.weights[word] = rarity * rarity
-		for _, key := range rows {
-			s.found[key] += s.weights[word]
-		}
+		s.weights = append(s.weights, fulltext.Weight(total, int64(len(rows))))
+		s.rows = append(s.rows, rows)
 	}
 	return s, nil
 }
 
-// Ranges returns the keys of the rows that have a word, rarest words first.
-func (s *Search) Ranges() []Range {
-	keys := slices.SortedFunc(maps.Keys(s.found), func(a, b string) int {
-		return cmp.Or(cmp.Compare(float32(s.found[b]), float32(s.found[a])), strings.Compare(a, b))
-	})
-	ranges := make([]Range, len(keys))
-	for i, key := range keys {
-		ranges[i] = Range{Lo: []byte(key), Point: true}
-	}
-	return ranges
+// Relevance scores the text of a row's indexed columns. It is 0 if the row does not match.
+func (s *TextSearch) Relevance(texts []string) float32 { return s.query.Score(texts, s.weights) }
+
+// Candidates returns the keys of the rows that may match, in order.
+func (s *TextSearch) Candidates() []string { return s.query.Candidates(s.rows) }
+
+// Hit is a row that matches a search.
+type Hit struct {
+	Key       string
+	Texts     []string // its indexed columns, which keep their page alive
+	Relevance float32
 }
 
-// Relevance scores the text of a row's indexed columns. It is 0 if no word is there.
-func (s *Search) Relevance(text string) (float32, error) {
-	counts := make(map[string]int)
-	err := s.index.countWords(counts, []byte(text))
-	var relevance float64
-	for word, weight := range s.weights {
-		relevance += float64(counts[word]) * weight
+// VisitHits reads the rows that match a search, as a read of its index sees them.
+func (t *Txn) VisitHits(ctx context.Context, table Table, read Read, s *TextSearch, visit func(Hit)) error {
+	index := read.Index
+	read.Index, read.Ranges = nil, RowRanges(s.Candidates())
+	var c Cursor
+	if err := t.Scan(ctx, &c, table, read); err != nil {
+		return err
 	}
-	return float32(relevance), err
+	for ctx.Err() == nil && c.Next() {
+		texts := index.texts(c.Row())
+		if relevance := s.Relevance(texts); relevance != 0 {
+			visit(Hit{string(c.Key()), texts, relevance})
+		}
+	}
+	return cmp.Or(c.Err(), ctx.Err())
+}
+
+// Ranked returns the keys of the rows that match a search, the most relevant first.
+func (t *Txn) Ranked(ctx context.Context, table Table, read Read, s *TextSearch) ([]string, error) {
+	var hits []Hit
+	err := t.VisitHits(ctx, table, read, s, func(h Hit) { hits = append(hits, Hit{Key: h.Key, Relevance: h.Relevance}) })
+	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Relevance, a.Relevance), strings.Compare(a.Key, b.Key)) })
+	keys := make([]string, len(hits))
+	for i, hit := range hits {
+		keys[i] = hit.Key
+	}
+	return keys, err
 }

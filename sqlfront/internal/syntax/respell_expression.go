@@ -102,8 +102,12 @@ func (r *reading) respellWord(i int) {
 		}
 	case "SOUNDS":
 		if r.is(i+1, "LIKE") && r.endsOperand(i-1) {
-			r.refuse("SOUNDS LIKE")
+			r.respellSoundsLike(i)
 		}
+	case "JSON_VALUE":
+		r.respellJSONValue(i)
+	case "WEIGHT_STRING":
+		r.respellWeightString(i)
 	case "PARTITION":
 		if !r.is(i+1, "BY") || r.text(i-1) != "(" && r.text(i-2) != "(" {
 			r.refuse("partitioned tables")

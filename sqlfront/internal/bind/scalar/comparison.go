@@ -39,6 +39,9 @@ func (b binder) comparison(n *ast.ComparisonExpr) (e *expr.Expr, err error) {
 			return nil, errSyntax(n)
 		}
 		return b.call("member_of", n.Left, array[0])
+	case isCall && call.Name.Lowered() == syntax.SoundsFunction:
+		left := &ast.FuncExpr{Name: ast.NewColIdent("soundex"), Exprs: ast.SelectExprs{&ast.AliasedExpr{Expr: n.Left}}}
+		return b.compare(&ast.ComparisonExpr{Operator: ast.EqualStr, Left: left, Right: &ast.FuncExpr{Name: left.Name, Exprs: call.Exprs}})
 	default:
 		return b.compare(n)
 	}
