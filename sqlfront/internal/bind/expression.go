@@ -10,6 +10,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // expression binds an expression in the current scope and clause.
@@ -38,7 +39,30 @@ func (b *binder) conditions(tree ast.Expr, in clause) ([]*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if in == whereClause {
+		e = b.x.Rewrite(e, b.zeroDateAsNull)
+	}
 	return appendConjuncts(nil, b.x.Truth(e)), nil
+}
+
+// zeroDateAsNull makes IS NULL find the zero date in a column that is NOT NULL, as MySQL's WHERE does.
+func (b *binder) zeroDateAsNull(e *expr.Expr) *expr.Expr {
+	if e.Op == expr.OpAnd || e.Op == expr.OpOr {
+		return nil
+	}
+	if e.Op != expr.OpIsNull || e.Args[0].Op != expr.OpColumn || e.Args[0].Type.Kind() != value.KindDatetime {
+		return e
+	}
+	date := e.Args[0]
+	scan := b.Columns[date.Column].Scan
+	if scan == nil || scan.Table.Columns[scan.Position(date.Column)].Nullable {
+		return e
+	}
+	isZero, _ := b.x.Compare(expr.OpEqual, date, b.x.Literal(value.Civil(0).Value(), date.Type)) // Dates always compare.
+	if date.Nullable {
+		return b.x.Or(e, isZero)
+	}
+	return isZero
 }
 
 func appendConjuncts(terms []*expr.Expr, e *expr.Expr) []*expr.Expr {

@@ -147,6 +147,9 @@ func (b *binder) useItem(s *scope, i *item) (*expr.Expr, error) {
 	case i.hasAggregate && s.inAggregate:
 		return nil, sqlerr.New(illegalReference, "Reference '%s' not supported (reference to group function)", i.name)
 	}
+	if plain := expr.WithoutAssignment(i.value); plain != i.value && s.clause == orderClause {
+		return plain, nil // The variable takes its values in the order of the result.
+	}
 	if i.value.Volatility == expr.Volatile { // Both uses must see one value.
 		stage := &s.afterGroups
 		if s.inAggregate {

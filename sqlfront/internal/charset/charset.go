@@ -26,8 +26,8 @@ func Of(id sql.CharacterSetID) (Set, error) {
 	switch id {
 	case sql.CharacterSet_utf8mb4, sql.CharacterSet_utf8mb3, sql.CharacterSet_ascii, sql.CharacterSet_binary:
 		return Set{}, nil
-	case sql.CharacterSet_latin1, sql.CharacterSet_latin7, sql.CharacterSet_cp1256, sql.CharacterSet_cp1257,
-		sql.CharacterSet_dec8, sql.CharacterSet_armscii8, sql.CharacterSet_geostd8:
+	}
+	if value.IsConvertible(id) && id.MaxLength() == 1 && id != sql.CharacterSet_swe7 {
 		return Set{id}, nil
 	}
 	return Set{}, sqlerr.Unsupported("the client character set " + id.Name() + "; connect with utf8mb4")

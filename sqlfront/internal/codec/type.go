@@ -9,6 +9,7 @@ import (
 	"github.com/dolthub/vitess/go/vt/proto/query"
 
 	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Type is a column type, in SQL's own terms.
@@ -196,7 +197,7 @@ func (t Type) build(base query.Type, collation sql.CollationID) (sql.Type, error
 }
 
 func (t Type) buildCollated(base query.Type, collation sql.CollationID) (sql.Type, error) {
-	if collation == sql.Collation_Unspecified || collation.Sorter() == nil || collation.CharacterSet().Encoder() == nil {
+	if collation == sql.Collation_Unspecified || !value.IsStorable(collation) {
 		return nil, sql.ErrCollationNotYetImplementedTemp.New(t.Collation)
 	}
 	switch base {

@@ -146,6 +146,9 @@ func (s *scan) admits(row *codec.Row) (_ bool, err error) {
 			if env.Columns[f.column], err = f.codec.Read(row.Field(f.slot)); err != nil {
 				return false, sqlerr.New(sqlerr.Damaged, "A value of column '%s' is damaged: %v", s.run.plan.Columns[f.column].Name, err)
 			}
+			if env.Mode.Has(value.PadCharToFullLength) {
+				env.Columns[f.column] = f.codec.ValueType().Padded(env.Columns[f.column])
+			}
 		}
 		if st.test != nil {
 			if v, err := st.test(env); !v.IsTrue() || err != nil {

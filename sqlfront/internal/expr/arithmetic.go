@@ -124,9 +124,6 @@ func (a arithmetic) integers(left, right *Expr, t value.Type) Eval {
 	})
 }
 
-// maxComputedDigits is how many a result may have before its point, which is more than a column may.
-const maxComputedDigits = 81
-
 // decimals spells out [Strict2], since reports spend their time here.
 func (a arithmetic) decimals(left, right *Expr) Eval {
 	first, second, operation, divides := left.Eval, right.Eval, a.decimal, a.divides
@@ -146,7 +143,7 @@ func (a arithmetic) decimals(left, right *Expr) Eval {
 		if _, scale, small := d.Small(); small && scale <= value.MaxDigits {
 			return d, nil
 		}
-		if d.WholeDigits() > maxComputedDigits {
+		if d.WholeDigits() > value.MaxComputedDigits {
 			return value.Value{}, env.overflow(value.FreeDecimalType, a.symbol, left, right)
 		}
 		return value.RoundDecimal(d, min(d.Scale(), value.MaxDigits), value.Down), nil

@@ -171,7 +171,7 @@ func castToText(set sql.CharacterSetID, length int64) conversion {
 	return func(env *Env, v value.Value, from value.Type) (value.Value, error) {
 		text := env.ToText(v, from)
 		if from.IsBinary() {
-			decoded, ok := value.Decode(text, set)
+			decoded, ok := value.Decode(value.PadToCharacter(text, set), set)
 			if !ok {
 				env.Warn(value.InvalidString, "Invalid %s character string: '%.32X'", set.Name(), text)
 				return value.Value{}, nil

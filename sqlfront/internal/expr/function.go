@@ -34,7 +34,8 @@ type Function struct {
 	// Spell returns SQL for a call, given that of its arguments. If nil, it is name(arguments).
 	Spell func(args []string) string
 
-	op Op
+	op      Op
+	assigns bool // it is :=
 }
 
 // Unbounded is the Max of a function that takes any number of arguments.

@@ -78,7 +78,15 @@ func (b *Builder) AssignUserVariable(name string, e *Expr) *Expr {
 		return &Expr{Type: t, Nullable: args[0].Nullable, Strength: Implicit, Eval: eval}, nil
 	}
 	spell := func(args []string) string { return "(" + quoteVariable(name) + " := " + args[0] + ")" }
-	return b.must(&Function{Name: quoteVariable(name) + " :=", Volatility: Volatile, Bind: bind, Spell: spell}, e)
+	return b.must(&Function{Name: quoteVariable(name) + " :=", Volatility: Volatile, Bind: bind, Spell: spell, assigns: true}, e)
+}
+
+// WithoutAssignment returns the value of @name := value, if computing it has no effect, and otherwise e.
+func WithoutAssignment(e *Expr) *Expr {
+	if e.Function != nil && e.Function.assigns && e.Args[0].Volatility < Volatile {
+		return e.Args[0]
+	}
+	return e
 }
 
 // widened returns the type with room for any value of t's kind.

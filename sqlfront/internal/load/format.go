@@ -6,6 +6,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 const (
@@ -41,7 +42,7 @@ func (f *Format) Complete(charsetName string) error {
 	case f.FieldEnd == "" && f.Quote == "":
 		return sqlerr.Unsupported("files with fixed-width fields")
 	case charset == sql.CharacterSet_utf8mb3, charset == sql.CharacterSet_utf8mb4:
-	case charset == sql.CharacterSet_binary, charset.MaxLength() == 1 && charset.Encoder() != nil:
+	case charset == sql.CharacterSet_binary, charset.MaxLength() == 1 && value.IsConvertible(charset):
 		f.Charset = charset
 	default:
 		return sqlerr.Unsupported("files in the character set " + charsetName)

@@ -4,6 +4,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/charset"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
 
@@ -17,7 +18,7 @@ func (c *Conn) SetCollation(id sql.CollationID) error {
 	if _, err := charset.Of(set); err != nil {
 		return err
 	}
-	if id.Sorter() == nil {
+	if _, err := value.ParseCollation("", id.Name()); err != nil {
 		id = set.DefaultCollation()
 	}
 	values := c.session.Values

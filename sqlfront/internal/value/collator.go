@@ -29,7 +29,7 @@ type Collator struct {
 const notPlain = math.MinInt32
 
 func newCollator(id sql.CollationID) *Collator {
-	c := &Collator{ID: id, Pads: id.PadAttribute() == "PAD SPACE", sorter: id.Sorter()}
+	c := &Collator{ID: id, Pads: id.PadAttribute() == "PAD SPACE", sorter: sorterOf(id)}
 	c.bytes = c.sorter == nil || id == Binary
 	for b := range c.plain {
 		c.plain[b] = notPlain

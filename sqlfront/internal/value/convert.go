@@ -177,7 +177,7 @@ func (c *Context) recode(v Value, from Type, set sql.CharacterSetID) string {
 	}
 	text := c.ToText(v, from)
 	if from.IsBinary() {
-		if decoded, ok := Decode(text, set); ok {
+		if decoded, ok := Decode(PadToCharacter(text, set), set); ok {
 			return decoded
 		}
 		return text

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 )
 
@@ -18,10 +17,14 @@ func (c *Context) storeString(v Value, from, to Type) (Value, Loss) {
 		return storeBytes(c.ToBytes(v, from), to)
 	}
 	set, text := to.Collation.CharacterSet(), c.ToText(v, from)
-	if from.IsBinary() {
-		text = c.recode(v, from, set)
+	loss := NoLoss
+	if !from.IsBinary() {
+		text, loss = Encodable(text, set)
+	} else if decoded, ok := Decode(PadToCharacter(text, set), set); ok {
+		text = decoded
+	} else {
+		text, loss = decoded, BadText
 	}
-	text, loss := Encodable(text, set)
 	end := to.room(text)
 	if loss == NoLoss && end < len(text) {
 		if strings.TrimLeft(text[end:], " ") != "" {
@@ -36,6 +39,14 @@ func (c *Context) storeString(v Value, from, to Type) (Value, Loss) {
 	return String(text[:end]), loss
 }
 
+// Padded returns a CHAR with the trailing spaces that are not stored, and any other value as it is.
+func (t Type) Padded(v Value) Value {
+	if t.Base != Char || v.IsNull() || t.Collation == Binary {
+		return v
+	}
+	return String(v.Str() + strings.Repeat(" ", max(int(t.Length)-utf8.RuneCountInString(v.Str()), 0)))
+}
+
 // room returns how many bytes of text the type has room for.
 func (t Type) room(text string) int {
 	set := t.Collation.CharacterSet()
@@ -45,7 +56,7 @@ func (t Type) room(text string) int {
 			return len(text)
 		}
 		return CharacterOffset(text, int64(t.Length))
-	case set == sql.CharacterSet_utf8mb4 || set == sql.CharacterSet_utf8mb3:
+	case isUTF8(set):
 		end := min(int(t.Length), len(text))
 		for end < len(text) && !utf8.RuneStart(text[end]) {
 			end--

@@ -73,6 +73,8 @@ const (
 	FreeScale = 31
 	// MaxDigits and MaxScale are those of a DECIMAL.
 	MaxDigits, MaxScale = 65, 30
+	// MaxComputedDigits is how many a result may have before its point, which is more than a column may.
+	MaxComputedDigits = 81
 	// MaxPrecision is the most digits that a second's fraction has.
 	MaxPrecision = 6
 	// MaxLength is the size of a LONGTEXT.
@@ -175,6 +177,9 @@ func TypeOfValue(v Value, collation sql.CollationID) Type {
 	case KindInt, KindUint:
 		return DigitsType(digitCount(v.Wide().Magnitude), v.Kind() == KindUint)
 	case KindDecimal:
+		if v.Scale() > MaxScale {
+			return FreeDecimalType
+		}
 		return DecimalType(max(v.WholeDigits(), 1), v.Scale())
 	case KindFloat:
 		return DoubleType

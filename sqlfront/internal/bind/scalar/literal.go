@@ -1,7 +1,6 @@
 package scalar
 
 import (
-	"bytes"
 	"encoding/hex"
 	"math/big"
 	"strconv"
@@ -54,7 +53,11 @@ func Number(text string) (value.Value, error) {
 		}
 	}
 	if !strings.ContainsAny(text, "eE") {
-		return value.ParseDecimal(text), nil
+		d := value.ParseDecimal(text)
+		if d.WholeDigits() > value.MaxComputedDigits {
+			d, _ = value.Store(new(value.Context), d, value.FreeDecimalType, value.DecimalType(value.MaxDigits, 0)) // the largest
+		}
+		return d, nil
 	}
 	f, err := strconv.ParseFloat(text, 64)
 	if err != nil {
@@ -92,11 +95,7 @@ func (b binder) introduced(tree ast.Expr, set string) (*expr.Expr, error) {
 	if !known || !given.Type.IsString() {
 		return nil, errSyntax(tree)
 	}
-	encoded := v.Bytes()
-	if missing := -len(encoded) & (value.MinCharacterSize(collation.CharacterSet()) - 1); missing > 0 {
-		encoded = append(bytes.Repeat([]byte{0}, missing), encoded...)
-	}
-	text, ok := value.Decode(string(encoded), collation.CharacterSet())
+	text, ok := value.Decode(value.PadToCharacter(v.Str(), collation.CharacterSet()), collation.CharacterSet())
 	if !ok {
 		return nil, sqlerr.New(value.InvalidString, "Invalid %s character string: '%.32X'", set, v.Str())
 	}
