@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -29,6 +30,8 @@ type directory struct {
 
 	mu   sync.Mutex
 	held map[io.Closer]struct{} // open files and locks
+
+	peeked atomic.Pointer[peekedFile]
 }
 
 var _ FileSystem = (*directory)(nil)
@@ -150,30 +153,6 @@ func (d *directory) Get(ctx context.Context, name string) ([]byte, error) {
 		return nil, err
 	}
 	return data, nil
-}
-
-func (d *directory) Peek(ctx context.Context, name string) ([]byte, error) {
-	if err := d.mayRead(ctx, name); err != nil {
-		return nil, err
-	}
-	f, err := openShared(d.path(name), os.O_RDONLY)
-	if err != nil {
-		return nil, openError(name, err)
-	}
-	defer closeRead(f)
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.IsDir() {
-		return nil, &objectError{name, ErrNotFound}
-	}
-	data := make([]byte, info.Size())
-	n, err := readAt(f, data, 0)
-	if err != nil {
-		return nil, err
-	}
-	return data[:n], nil
 }
 
 func (d *directory) ReadAt(ctx context.Context, name string, p []byte, offset int64) (int, error) {

@@ -19,6 +19,11 @@ const rowVersion = 1
 type Row struct {
 	fields [][]byte
 	arena  []byte // holds the fields that Set made
+
+	// The fields below found are in place. The others are still in unread, or else in initial.
+	found   int
+	unread  []byte
+	initial [][]byte
 }
 
 // maxIdleArena is the most memory that a Row keeps from one filling to the next.
@@ -32,6 +37,7 @@ func (r *Row) Reset(slots Slot) {
 
 func (r *Row) resize(slots int) {
 	r.fields = slices.Grow(r.fields[:0], slots)[:slots]
+	r.found, r.unread, r.initial = slots, nil, nil
 	if r.arena = r.arena[:0]; cap(r.arena) > maxIdleArena {
 		r.arena = nil
 	}
@@ -46,26 +52,52 @@ func (r *Row) CopyFrom(other *Row) {
 // Parse points r at the fields of a record, and decodes none of them. Initial has
 // a field for each of the table's slots, and supplies those that the record lacks.
 func (r *Row) Parse(record []byte, initial [][]byte) error {
+	if err := r.Open(record, initial); err != nil {
+		return err
+	}
+	if err := r.Reach(Slot(len(initial))); err != nil || len(r.unread) == 0 {
+		return err
+	}
+	return ErrMalformed
+}
+
+// Open is Parse, except that a field may be read only once Reach has got to it.
+func (r *Row) Open(record []byte, initial [][]byte) error {
 	if err := checkVersion(record, rowVersion); err != nil {
 		return err
 	}
-	r.resize(len(initial))
-	slot := 0
-	for rest := record[1:]; len(rest) > 0; slot++ {
+	if len(r.fields) != len(initial) || len(r.arena) > 0 {
+		r.resize(len(initial))
+	}
+	r.unread, r.found, r.initial = record[1:], 0, initial
+	return nil
+}
+
+// Reach finds the fields of the slots below end.
+func (r *Row) Reach(end Slot) error {
+	slot, rest := r.found, r.unread
+	if slot >= int(end) {
+		return nil
+	}
+	fields := r.fields[:end]
+	for ; slot < len(fields) && len(rest) > 0; slot++ {
 		size, n := uint64(rest[0]), 1
 		if size >= 0x80 {
 			size, n = binary.Uvarint(rest)
 		}
-		if n <= 0 || size > uint64(len(rest)-n)+1 || slot == len(r.fields) {
+		if n <= 0 || size > uint64(len(rest)-n)+1 {
 			return ErrMalformed
 		}
 		if rest = rest[n:]; size == 0 {
-			r.fields[slot] = nil
+			fields[slot] = nil
 		} else {
-			r.fields[slot], rest = rest[:size-1:size-1], rest[size-1:]
+			fields[slot], rest = rest[:size-1:size-1], rest[size-1:]
 		}
 	}
-	copy(r.fields[slot:], initial[slot:])
+	if slot < len(fields) {
+		copy(fields[slot:], r.initial[slot:])
+	}
+	r.found, r.unread = len(fields), rest
 	return nil
 }
 

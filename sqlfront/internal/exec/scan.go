@@ -32,6 +32,7 @@ type reading struct {
 
 type step struct {
 	fields []field
+	end    codec.Slot // above those of the fields
 	test   expr.Eval
 }
 
@@ -64,6 +65,7 @@ func newReading(n *plan.Scan, source *plan.Reading) *reading {
 			if id < n.Source.Key() {
 				column := n.Source.Table.Columns[n.Source.Position(id)]
 				st.fields = append(st.fields, field{id, column.Slot, column.Codec})
+				st.end = max(st.end, column.Slot+1)
 			}
 		}
 		r.steps = append(r.steps, st)
@@ -81,7 +83,7 @@ func (s *scan) open() error {
 func (s *scan) startSearch() error {
 	n, r := s.node, s.run
 	read := rowstore.Read{
-		Index: n.Index, Ranges: rowstore.Everything, Reverse: n.Reverse, View: r.View,
+		Index: n.Index, Ranges: rowstore.Everything, Reverse: n.Reverse, View: r.View, Lazy: true,
 		Lock: n.Source.Lock, Wait: n.Source.Wait, SemiConsistent: n.Source.SemiConsistent,
 	}
 	if read.Lock == rowstore.NoLock {
@@ -142,6 +144,9 @@ func (s *scan) admits(row *codec.Row) (_ bool, err error) {
 	env := &s.run.Env
 	for i := range s.current.steps {
 		st := &s.current.steps[i]
+		if err := row.Reach(st.end); err != nil {
+			return false, sqlerr.New(sqlerr.Damaged, "Table '%s' is damaged: %v", s.node.Source.Table.Name(), err)
+		}
 		for _, f := range st.fields {
 			if env.Columns[f.column], err = f.codec.Read(row.Field(f.slot)); err != nil {
 				return false, sqlerr.New(sqlerr.Damaged, "A value of column '%s' is damaged: %v", s.run.plan.Columns[f.column].Name, err)

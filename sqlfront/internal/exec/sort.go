@@ -42,6 +42,15 @@ func (s *sort) open() error {
 	return s.sorter.open()
 }
 
+func (s *sort) next() (bool, error) {
+	for {
+		last := s.key
+		if found, err := s.sorter.next(); !found || !s.node.Unique || last == nil || !bytes.Equal(last, s.key) {
+			return found, err
+		}
+	}
+}
+
 func (s *sort) addRow() error {
 	key, err := s.keys.make()
 	if err != nil {

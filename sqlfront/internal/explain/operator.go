@@ -153,6 +153,8 @@ func (s *speller) sort(n *plan.Sort) *operator {
 	o := &operator{Access: "sort", SortFields: s.order(n.Keys)}
 	if o.Operation = "Sort: " + strings.Join(o.SortFields, ", "); n.Top != nil {
 		o.Operation += ", keeping only the rows within the limit"
+	} else if n.Unique {
+		o.Operation += ", removing duplicates"
 	}
 	return o
 }

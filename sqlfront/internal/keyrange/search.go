@@ -66,11 +66,40 @@ func (s *Scratch) Ranges(env *expr.Env, search *Search, reverse bool) (_ []rowst
 	s.env, s.bytes, s.ranges, s.exact = env, s.bytes[:0], s.ranges[:0], true
 	for _, box := range search.Boxes {
 		s.intervals = s.intervals[:0]
+		if done, err := s.addEqual(search, box); err != nil {
+			return nil, false, err
+		} else if done {
+			continue
+		}
 		if err := s.addBox(search, box, prefix{}, 1); err != nil {
 			return nil, false, err
 		}
 	}
 	return rowstore.Disjoint(s.ranges, reverse), s.exact, nil
+}
+
+// addEqual adds the range of a box if that is all equalities on parts whose keys are their fields, as most are. It reports whether it has.
+func (s *Scratch) addEqual(search *Search, box Box) (bool, error) {
+	key := s.room()
+	for i, r := range box {
+		if r.Op != expr.OpEqual || !search.Parts[i].Codec.KeyIsField() {
+			return false, nil
+		}
+	}
+	for i, r := range box {
+		v, err := r.Value.Eval(s.env)
+		if v.IsNull() || err != nil {
+			return true, err
+		}
+		var fit codec.Fit
+		if key, fit = search.Parts[i].Codec.Bound(key, v, r.Domain); fit != codec.Exact {
+			return fit != codec.Unordered, nil
+		}
+	}
+	hi := s.keep(append(key, codec.Past))
+	point := len(box) == len(search.Index.Parts) && search.Index.IsUnique()
+	s.ranges = append(s.ranges, rowstore.Range{Lo: hi[: len(hi)-1 : len(hi)-1], Hi: hi, Point: point})
+	return true, nil
 }
 
 // prefix is the start of some keys: one value for each of the first parts.

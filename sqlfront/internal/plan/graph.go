@@ -54,6 +54,8 @@ type condition struct {
 	tables tableSet
 	// class is shared by equalities that follow from one another. It is 0 for none.
 	class int
+	// spare says that, between a table and those before it, any one equality of the class implies the others.
+	spare bool
 	// counted says that other conditions account for its selectivity.
 	counted bool
 }

@@ -160,6 +160,7 @@ func (g *graph) stepFor(before tableSet, t *table) step {
 	add := func(c *condition) {
 		switch {
 		case c.tables&t.bit == 0 || !c.tables.within(all):
+		case c.spare && slices.ContainsFunc(s.on, func(other *condition) bool { return other.class == c.class }):
 		case t.kind == logical.Inner && !isVolatile(c.Expr):
 			s.on = append(s.on, c)
 		default:

@@ -137,7 +137,9 @@ type Sort struct {
 	Input Node
 	Keys  []logical.SortKey
 	Top   *logical.Limit
-	Carry []expr.ColumnID
+	// Unique gives only the first of equal rows.
+	Unique bool
+	Carry  []expr.ColumnID
 }
 
 // Limit is that of its source.

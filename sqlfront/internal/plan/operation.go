@@ -130,11 +130,29 @@ func (p *planner) sort(n *logical.Sort, conditions []*expr.Expr, d demand) choic
 	}
 	own := d.unordered()
 	own.order = n.Keys
-	c := choice{any: p.plan(n.Input, conditions, own).inOrder(own)}
+	c := choice{any: p.withoutDistinct(p.plan(n.Input, conditions, own).inOrder(own))}
 	if p.startsWith(n.Keys, d.order) {
 		c.ordered = c.any
 	}
 	return c.filter(above)
+}
+
+// withoutDistinct lets a sort drop the duplicates, in place of a hash table under it with the same keys that would drop few.
+func (p *planner) withoutDistinct(node Node) Node {
+	sorted, ok := node.(*Sort)
+	if !ok || p.Plain {
+		return node
+	}
+	distinct, ok := sorted.Input.(*Distinct)
+	if !ok || distinct.Input.Estimated().Rows > 2*distinct.Rows {
+		return node
+	}
+	if !slices.EqualFunc(logical.KeyValues(sorted.Keys), distinct.Keys, p.x.Equal) {
+		return node
+	}
+	unique := *sorted
+	unique.Input, unique.Unique = distinct.Input, true
+	return &unique
 }
 
 // startsWith reports whether rows in one order also have another, which is not empty.
@@ -150,7 +168,7 @@ func (p *planner) limit(n *logical.Limit, d demand) Node {
 		reads = 0
 	}
 	input := p.plan(n.Input, nil, demand{loops: d.loops, limit: reads}).any
-	if sorted, ok := input.(*Sort); ok && !n.CountsAll && !p.Plain {
+	if sorted, ok := input.(*Sort); ok && !sorted.Unique && !n.CountsAll && !p.Plain {
 		top := *sorted
 		top.Top, input = n, &top
 	}

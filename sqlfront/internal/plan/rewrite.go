@@ -178,6 +178,13 @@ func (g *graph) completeClass(number int, class []*expr.Expr) {
 			}
 		}
 	}
+	var members tableSet
+	for _, column := range class {
+		members |= g.tablesOf(column)
+	}
+	for _, c := range g.conditions {
+		c.spare = c.spare || c.class == number && members.count() == len(class)
+	}
 }
 
 // spreadValues gives every column of a class the first list of values that one of them has.

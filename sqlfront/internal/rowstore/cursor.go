@@ -29,6 +29,8 @@ type Read struct {
 	Reverse bool  // within each range; the ranges are read in the order given
 	Columns []int // the positions of the only columns that will be used; nil is all
 	View    View
+	// Lazy says that the caller calls [codec.Row.Reach] before it reads a field.
+	Lazy bool
 
 	// Lock is NoLock to read the snapshot, and otherwise reads the newest rows.
 	// Rows to update or delete are read ForUpdate. Above READ COMMITTED the ranges
@@ -218,7 +220,9 @@ func (c *Cursor) leaveRange() error {
 // load makes an entry's row the cursor's, and reports whether it is in the range.
 func (c *Cursor) load(key, value []byte) (found bool, err error) {
 	x := c.read.Index
-	if c.key, err = x.rowKey(key, value); err != nil {
+	if x.Kind == codec.Primary {
+		c.key = key
+	} else if c.key, err = x.rowKey(key, value); err != nil {
 		return false, err
 	}
 	if c.covered {
@@ -234,6 +238,9 @@ func (c *Cursor) load(key, value []byte) (found bool, err error) {
 		}
 	}
 	c.record = value
+	if c.read.Lazy && !c.latest && !c.rechecks && len(c.current.checks) == 0 {
+		return true, c.row.Open(value, c.table.initial)
+	}
 	if err := c.row.Parse(value, c.table.initial); err != nil {
 		return false, err
 	}

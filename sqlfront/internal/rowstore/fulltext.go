@@ -106,7 +106,9 @@ func (t *Txn) VisitHits(ctx context.Context, table Table, read Read, s *TextSear
 func (t *Txn) Ranked(ctx context.Context, table Table, read Read, s *TextSearch) ([]string, error) {
 	var hits []Hit
 	err := t.VisitHits(ctx, table, read, s, func(h Hit) { hits = append(hits, Hit{Key: h.Key, Relevance: h.Relevance}) })
-	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Relevance, a.Relevance), strings.Compare(a.Key, b.Key)) })
+	slices.SortFunc(hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(b.Relevance, a.Relevance), strings.Compare(a.Key, b.Key))
+	})
 	keys := make([]string, len(hits))
 	for i, hit := range hits {
 		keys[i] = hit.Key

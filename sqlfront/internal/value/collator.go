@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -20,6 +21,7 @@ type Collator struct {
 	ascii  [utf8.RuneSelf]int32 // the sorter's answers, which it finds slowly
 	// plain has the weight of each byte that is a character with exactly one, and otherwise notPlain.
 	plain [1 << 8]int32
+	codes atomic.Pointer[codeTable] // made at first use
 
 	expansions func() map[int32][]int32 // by the library's weight; nil if there are none
 	// levels, if there are any, compare in turn in this one's place: letters, accents, case.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -51,28 +52,77 @@ func (c *Collator) AppendKey(dst []byte, text string, limit int) []byte {
 		return dst
 	}
 	space, end, spaces := uint32(c.ascii[' ']), c.endCode(), 0
+	codes := c.plainCodes()
 	for w := (weights{collator: c, text: text}); ; {
-		var weight uint32
-		if w.text != "" && len(w.pending) == 0 && c.plain[w.text[0]] != notPlain {
-			weight, w.text = uint32(c.plain[w.text[0]]), w.text[1:]
-		} else if next, ok := w.next(); ok {
-			weight = uint32(next)
-		} else {
-			break
+		if spaces == 0 && len(w.pending) == 0 {
+			dst, w.text = codes.appendRun(dst, w.text)
 		}
-		code, spaceCode := weight+1, end-1
+		next, ok := w.next()
+		if !ok {
+			return appendCode(dst, end)
+		}
+		weight, spaceCode := uint32(next), end-1
 		if c.Pads && weight == space {
 			spaces++
 			continue
 		} else if c.Pads && weight > space {
-			code, spaceCode = weight+3, end+1
+			spaceCode = end + 1
 		}
 		for ; spaces > 0; spaces-- {
 			dst = appendCode(dst, spaceCode)
 		}
-		dst = appendCode(dst, code)
+		dst = appendCode(dst, c.codeOf(weight))
 	}
-	return appendCode(dst, end)
+}
+
+// codeOf returns the code of a weight. Under PAD SPACE it must not be a space's, around which the codes leave room.
+func (c *Collator) codeOf(weight uint32) uint32 {
+	if c.Pads && weight > uint32(c.ascii[' ']) {
+		return weight + 3
+	}
+	return weight + 1
+}
+
+// codeTable has, for each byte that is a character with one weight, up to three bytes of
+// its code and above them their number. For any other byte it has 0.
+type codeTable [1 << 8]uint32
+
+func (c *Collator) plainCodes() *codeTable {
+	if known := c.codes.Load(); known != nil {
+		return known
+	}
+	codes := new(codeTable)
+	for b, weight := range c.plain {
+		if weight == notPlain || c.Pads && weight == c.ascii[' '] {
+			continue
+		}
+		var packed [8]byte
+		if size := len(appendCode(packed[:0], c.codeOf(uint32(weight)))); size < 4 {
+			codes[b] = binary.LittleEndian.Uint32(packed[:]) | uint32(size)<<24
+		}
+	}
+	c.codes.Store(codes)
+	return codes
+}
+
+// appendRun appends the codes of the characters with which text starts, as far as the table has them, and returns the rest.
+func (t *codeTable) appendRun(dst []byte, text string) (_ []byte, rest string) {
+	if text == "" || t[text[0]] == 0 {
+		return dst, text
+	}
+	const longestRun = 256
+	run, at := text[:min(len(text), longestRun)], len(dst)
+	dst = slices.Grow(dst, 3*len(run)+1)
+	room, i := dst[:cap(dst)], 0
+	for ; i < len(run); i++ {
+		code := t[run[i]]
+		if code == 0 {
+			break
+		}
+		binary.LittleEndian.PutUint32(room[at:], code)
+		at += int(code >> 24)
+	}
+	return room[:at], text[i:]
 }
 
 // AppendPrefixKey appends bytes with which the key begins of every string that starts with text.
