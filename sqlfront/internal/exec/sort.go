@@ -2,47 +2,58 @@ package exec
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 
-	"github.com/layersql/layersql/sqlfront/internal/logical"
 	"github.com/layersql/layersql/sqlfront/internal/plan"
 )
 
-// sort is ORDER BY.
+// sort is ORDER BY. Its rows are with few until there are too many, and from then on with the sorter.
 type sort struct {
 	*sorter
 	node  *plan.Sort
 	input iterator
 	keys  keyMaker
+	few   fewRows
+	many  bool
 	// added counts the rows, until the first spill.
 	added float64
 }
 
 func (r *Run) newSort(n *plan.Sort) *sort {
-	return &sort{sorter: newSorter(r, n.Carry), node: n, input: r.build(n.Input), keys: newKeyMaker(&r.Env, n.Keys)}
+	s := &sort{sorter: newSorter(r, n.Carry), node: n, input: r.build(n.Input), keys: newKeyMaker(&r.Env, n.Keys)}
+	s.few = fewRows{keys: &s.keys, columns: n.Carry}
+	r.onClose(s.few.release)
+	return s
 }
 
 func (s *sort) open() error {
 	s.release()
-	s.keep, s.added = 0, 0
+	s.few.release()
+	s.keep, s.added, s.many = 0, 0, false
 	if s.node.Top != nil {
 		offset, count, err := bounds(&s.run.Env, s.node.Top)
 		if err != nil {
 			return err
 		}
-		s.keep = int(min(offset+count, math.MaxInt32))
-		if s.keep == math.MaxInt32 {
-			s.keep = 0
+		if offset+count < math.MaxInt32 {
+			s.keep = int(offset + count)
 		}
 	}
 	if err := s.run.drain(s.input, s.addRow); err != nil {
 		return err
 	}
-	return s.sorter.open()
+	if s.many {
+		return s.sorter.open()
+	}
+	s.few.sort(s.node.Unique)
+	return nil
 }
 
 func (s *sort) next() (bool, error) {
+	if !s.many {
+		_, found := s.few.next()
+		return found, nil
+	}
 	for {
 		last := s.key
 		if found, err := s.sorter.next(); !found || !s.node.Unique || last == nil || !bytes.Equal(last, s.key) {
@@ -52,10 +63,28 @@ func (s *sort) next() (bool, error) {
 }
 
 func (s *sort) addRow() error {
-	key, err := s.keys.make()
-	if err != nil {
+	if s.many {
+		key, err := s.keys.make()
+		if err != nil {
+			return err
+		}
+		return s.addKeyed(key)
+	}
+	if err := s.few.add(); err != nil || !s.few.full() {
 		return err
 	}
+	// The last row to be restored is the current one, so the input finds its registers as it left them.
+	s.many = true
+	defer s.few.release()
+	for keys, found := s.few.next(); found; keys, found = s.few.next() {
+		if err := s.addKeyed(s.keys.of(keys)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sort) addKeyed(key []byte) error {
 	if s.runs != nil {
 		return s.add(key)
 	}
@@ -65,90 +94,4 @@ func (s *sort) addRow() error {
 	}
 	// A sort that is bound to fill the disk fails now, and not after hours.
 	return s.run.Budget.ForeseeDisk(float64(s.runs.file.size) * (plan.CertainRows(s.node.Input)/s.added - 1))
-}
-
-// distinct gives each row whose key is new as it comes. Once memory is short, the rows whose keys it has
-// not seen are sorted by key to drop the duplicates, and then back into the order in which they came.
-type distinct struct {
-	run   *Run
-	input iterator
-	keys  keyMaker
-	seen  keySet
-
-	byKey, byArrival *sorter
-	overflowed       bool
-}
-
-func (r *Run) newDistinct(n *plan.Distinct) *distinct {
-	d := &distinct{
-		run: r, input: r.build(n.Input), keys: newKeyMaker(&r.Env, logical.Ascending(n.Keys)), seen: keySet{account: account{run: r}},
-		byKey: newSorter(r, n.Carry), byArrival: newSorter(r, n.Carry),
-	}
-	r.onClose(d.seen.release)
-	return d
-}
-
-func (d *distinct) open() error {
-	d.seen.reset()
-	d.byArrival.release()
-	d.overflowed = false
-	return d.input.open()
-}
-
-func (d *distinct) next() (bool, error) {
-	for !d.overflowed {
-		if d.overflowed = d.run.crowded(d.seen.held); d.overflowed {
-			if err := d.sortRest(); err != nil {
-				return false, err
-			}
-			break
-		}
-		key, found, err := d.nextKey()
-		if !found {
-			return false, err
-		}
-		if _, added, err := d.seen.add(key); added || err != nil {
-			return err == nil, err
-		}
-	}
-	return d.byArrival.next()
-}
-
-func (d *distinct) nextKey() (key []byte, found bool, err error) {
-	if found, err = d.input.next(); found && err == nil {
-		key, err = d.keys.make()
-	}
-	return key, found && err == nil, err
-}
-
-func (d *distinct) sortRest() error {
-	const arrivalSize = 8
-	defer d.byKey.release()
-	for arrival := uint64(0); ; arrival++ {
-		key, found, err := d.nextKey()
-		if found && d.seen.find(key) < 0 {
-			err = d.byKey.add(binary.BigEndian.AppendUint64(key, arrival))
-		}
-		if err != nil {
-			return err
-		}
-		if !found {
-			break
-		}
-	}
-	d.seen.reset()
-	var last []byte
-	err := d.run.drain(d.byKey, func() error {
-		split := len(d.byKey.key) - arrivalSize
-		key, arrival := d.byKey.key[:split], d.byKey.key[split:]
-		if last != nil && bytes.Equal(key, last) {
-			return nil
-		}
-		last = key
-		return d.byArrival.add(arrival)
-	})
-	if err != nil {
-		return err
-	}
-	return d.byArrival.open()
 }

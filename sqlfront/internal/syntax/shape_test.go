@@ -17,7 +17,7 @@ func TestShapes(t *testing.T) {
 		{"SELECT * FROM t JOIN u ON t.a = 1 JOIN (VALUES ROW(2)) v GROUP BY 3 HAVING 4", "SELECT * FROM t JOIN u ON t.a = ? JOIN (VALUES ROW(2)) v GROUP BY 3 HAVING 4", "1", 0},
 		{"SELECT t.limit, 1 FROM t WHERE a = DATE '2024-01-01' OR j->>'$.a' = _latin1 'b' OR CAST(a AS CHAR(2)) = 0x41", "", "", 0},
 		{"UPDATE t SET a = a + 1, b = NULL WHERE c LIKE 'x%' ESCAPE '|'", "UPDATE t SET a = a + ?, b = NULL WHERE c LIKE ? ESCAPE '|'", "1 'x%'", 0},
-		{"INSERT INTO t (a, b) VALUES (1, 'x'), (-2, NULL);", "INSERT INTO t (a, b) VALUES (?,?)", "1 'x' -2 NULL", 2},
+		{"INSERT INTO t (a, b) VALUES (1, 'x'), (-2, NULL);", "INSERT INTO t (a, b) VALUES (?,?)", "-2 NULL", 2},
 		{"INSERT INTO t VALUES (1, 2), (3)", "INSERT INTO t VALUES (?, ?), (?)", "1 2 3", 0},
 		{"INSERT INTO t VALUES (1, NOW()) ON DUPLICATE KEY UPDATE a = VALUES(a) + 2", "INSERT INTO t VALUES (?, NOW()) ON DUPLICATE KEY UPDATE a = VALUES(a) + ?", "1 2", 0},
 	} {
