@@ -89,7 +89,10 @@ func (g *graph) access(t *table, before tableSet, s step, d demand) choice {
 			continue
 		}
 		kept = len(own)
-		c.any = d.unordered().cheaper(c.any, g.lookup(t, g.direct(t, own, demand{loops: builds}).any, joining, builds))
+		hashed := g.lookup(t, g.direct(t, own, demand{loops: builds}).any, joining, builds)
+		if c.any == nil || d.unordered().cautiously(hashed) < d.unordered().cautiously(c.any) {
+			c.any = hashed
+		}
 	}
 	return c
 }

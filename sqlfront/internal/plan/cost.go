@@ -82,6 +82,12 @@ func (d demand) total(n Node) float64 {
 	return e.Once + d.loops*e.costOf(d.limit)
 }
 
+// cautiously is total, if some openings find nothing, and so read to the end whatever the limit.
+func (d demand) cautiously(n Node) float64 {
+	const misses = 0.2
+	return (1-misses)*d.total(n) + misses*d.all().total(n)
+}
+
 // all returns the demand of a reader that takes every row, in any order.
 func (d demand) all() demand { return demand{loops: d.loops} }
 
