@@ -78,6 +78,10 @@ func (c *Conn) Query(ctx context.Context, text string) (*Rows, error) {
 	return c.rows, nil
 }
 
+// Warnings describes the warnings of the last statement, such as "Warning 1265: Data truncated for
+// column 'a' at row 1". It leaves out notes and, unlike SHOW WARNINGS, changes nothing in the session.
+func (c *Conn) Warnings() []string { return c.session.DescribeWarnings() }
+
 // Close rolls back the open transaction and releases the connection's locks.
 func (c *Conn) Close() error {
 	if c.rows != nil {

@@ -56,7 +56,8 @@ func TestTriggerRunsAsItsDefiner(t *testing.T) {
 	guest.refuses(1452, "INSERT INTO badge (person) VALUES (2)")
 	require.Equal(t, "100 guest@localhost owner@%", n.ask("SELECT n, who FROM badge, audit"))
 
-	owner.refuses(1142, "CREATE TRIGGER x AFTER DELETE ON badge FOR EACH ROW DELETE FROM hidden.secret")
+	owner.run("CREATE TRIGGER x AFTER UPDATE ON badge FOR EACH ROW DELETE FROM hidden.secret")
+	n.refuses(1142, "UPDATE badge SET n = 1")
 	owner.run("CREATE PROCEDURE promote() SQL SECURITY INVOKER SET GLOBAL max_connections = 1",
 		"CREATE TRIGGER trap AFTER DELETE ON badge FOR EACH ROW CALL promote()")
 	n.refuses(1227, "DELETE FROM badge")

@@ -44,8 +44,8 @@ func TestReaderChangesNothing(t *testing.T) {
 		"CREATE TRIGGER x BEFORE INSERT ON t FOR EACH ROW SET NEW.v = ''", "DROP TRIGGER tr",
 		"LOAD DATA LOCAL INFILE 'rows' INTO TABLE t", "WITH app AS (SELECT 1) DELETE FROM app.t",
 		"WITH t AS (SELECT 1) INSERT INTO t VALUES (2, '')", "WITH app AS (SELECT 1) UPDATE app.t SET v = ''", "UPDATE (t) SET v = ''",
-		"DELETE x FROM t AS x")
-	reader.refuses(1044, "DROP VIEW v", "DROP DATABASE app", "CREATE DATABASE other", "ALTER DATABASE app COLLATE utf8mb4_bin", "LOCK TABLES t WRITE",
+		"DELETE x FROM t AS x", "DROP VIEW v")
+	reader.refuses(1044, "DROP DATABASE app", "CREATE DATABASE other", "ALTER DATABASE app COLLATE utf8mb4_bin", "LOCK TABLES t WRITE",
 		"CREATE PROCEDURE p() SELECT 1", "CREATE EVENT x ON SCHEDULE EVERY 1 DAY DO SELECT 1", "DROP EVENT e", "ALTER EVENT e ENABLE")
 	reader.refuses(1370, "CALL wipe()", "DROP PROCEDURE wipe")
 	reader.refuses(1227, "CREATE USER x", "DROP USER root@localhost", "ALTER USER root@localhost IDENTIFIED BY 'x'",

@@ -19,7 +19,7 @@ import (
 type Shell struct {
 	Conn   *sqlfront.Conn
 	Format Format
-	// Out takes results, and Err the errors that do not end a run.
+	// Out takes results, and Err the warnings and the errors that do not end a run.
 	Out, Err io.Writer
 	// Force goes on after a statement fails. The run still ends in an error.
 	Force bool
@@ -49,8 +49,11 @@ func (s *Shell) Source(ctx context.Context, name string, r io.Reader) error {
 
 func (s *Shell) source(ctx context.Context, name string, r io.Reader) error {
 	in := input{shell: s, run: func(statement split.Statement) error {
-		_, err := s.execute(ctx, statement)
+		done, err := s.execute(ctx, statement)
 		if err == nil {
+			for _, warning := range done.warnings {
+				fmt.Fprintf(s.Err, "%s:%d: %s\n", name, statement.Line, warning)
+			}
 			return nil
 		}
 		err = fmt.Errorf("%s:%d: %w", name, statement.Line, err)
@@ -87,8 +90,9 @@ func (s *Shell) source(ctx context.Context, name string, r io.Reader) error {
 // summary is what a terminal is told after a statement.
 type summary struct {
 	sqlfront.Result
-	hasRows bool
-	rows    int
+	hasRows  bool
+	rows     int
+	warnings []string
 }
 
 func (s *Shell) execute(ctx context.Context, statement split.Statement) (summary, error) {
@@ -110,6 +114,9 @@ func (s *Shell) execute(ctx context.Context, statement split.Statement) (summary
 		return summary{}, asSQLError(err)
 	}
 	done.Result = rows.Result()
+	if !readsConditions.MatchString(statement.Text) {
+		done.warnings = s.Conn.Warnings()
+	}
 	if !done.hasRows && setsMode.MatchString(statement.Text) {
 		err = s.readMode(ctx)
 	}
@@ -133,6 +140,9 @@ func (s *Shell) print(rows *sqlfront.Rows, vertical bool, printed *int) error {
 	}
 	return errors.Join(rows.Err(), out.Flush())
 }
+
+// readsConditions matches the statements that leave the warnings of the one before in place.
+var readsConditions = regexp.MustCompile(`(?is)^(show\s+(count\W+)?(warnings|errors)|get\s+(\w+\s+)?diagnostics)\b`)
 
 var setsMode = regexp.MustCompile(`(?is)^(/\*.*?)?\bset\b.*\bsql_mode\b`)
 

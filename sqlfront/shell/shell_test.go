@@ -100,3 +100,11 @@ func TestBrokenInputNamesItsLine(t *testing.T) {
 		require.ErrorContains(t, err, want)
 	}
 }
+
+func TestWarningsArePrintedWithTheirPlace(t *testing.T) {
+	got, err := source(t, Shell{Format: CSV}, `CREATE TABLE t (a TINYINT); DROP TABLE IF EXISTS gone;
+		INSERT IGNORE INTO t VALUES (300);
+		SELECT ROW_COUNT() AS n;`)
+	require.NoError(t, err)
+	require.Equal(t, "in:2: Warning 1264: Out of range value for column 'a' at row 1\nn\n1\n", got)
+}

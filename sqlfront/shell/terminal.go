@@ -112,6 +112,9 @@ func (s *Shell) converse(ctx context.Context, statement split.Statement) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range done.warnings {
+		fmt.Fprintln(s.Err, warning)
+	}
 	text := "OK, " + count(done.RowsAffected, "row") + " affected"
 	if done.hasRows {
 		text = count(done.rows, "row")

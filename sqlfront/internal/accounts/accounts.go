@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/analyzer"
 	"github.com/dolthub/go-mysql-server/sql/mysql_db"
 
 	"github.com/layersql/layersql/engine"
@@ -28,7 +27,7 @@ type Options struct {
 	FileDirectory string
 }
 
-// Check refuses the options that Attach would.
+// Check refuses the options that Open would.
 func (o Options) Check() error {
 	if len(o.RootPassword) > maxPasswordLength {
 		return fmt.Errorf("the root password may have at most %d bytes", maxPasswordLength)
@@ -39,11 +38,10 @@ func (o Options) Check() error {
 
 // Accounts holds the accounts of one node. It is safe for concurrent use.
 type Accounts struct {
-	node     *engine.Node
-	tables   *mysql_db.MySQLDb
-	executor sql.NodeExecBuilder
-	files    directory
-	root     rootOverride
+	node   *engine.Node
+	tables *mysql_db.MySQLDb
+	files  directory
+	root   rootOverride
 
 	// stamp is 1 + the stamp of the catalog that tables reflects.
 	stamp   atomic.Uint64
@@ -68,22 +66,19 @@ func newGeneration(records map[name]record) *generation {
 	return g
 }
 
-// Attach loads the node's accounts and makes the library enforce them.
-func Attach(node *engine.Node, planner *analyzer.Analyzer, o Options) (*Accounts, error) {
+// Open loads a node's accounts.
+func Open(node *engine.Node, o Options) (*Accounts, error) {
 	files, err := openDirectory(o.FileDirectory)
 	if err != nil {
 		return nil, err
 	}
-	catalog := planner.Catalog
-	a := &Accounts{node: node, tables: catalog.MySQLDb, executor: planner.ExecBuilder, files: files}
+	a := &Accounts{node: node, tables: mysql_db.CreateEmptyMySQLDb(), files: files}
 	if a.root, err = newRootOverride(node.Catalog(), o.RootPassword); err != nil {
 		return nil, err
 	}
 	if err := a.Refresh(); err != nil {
 		return nil, err
 	}
-	a.tables.SetEnabled(true)
-	catalog.AuthHandler = authorizer{library: catalog.AuthHandler, accounts: a}
 	return a, nil
 }
 
@@ -111,10 +106,8 @@ func (a *Accounts) Refresh() error {
 	return nil
 }
 
-func (a *Accounts) exists(n name) bool {
-	_, ok := a.current.Load().records[n]
-	return ok
-}
+// GrantTables returns the database mysql, which is a copy of the accounts for SQL to read.
+func (a *Accounts) GrantTables() sql.Database { return a.tables }
 
 func sameEntry(a, b engine.Entry) bool { return bytes.Equal(a.Value, b.Value) }
 

@@ -57,63 +57,24 @@ func definerClause(statement ast.Statement) (clause string, applies, defines boo
 	return "", false, false
 }
 
-// Sign returns a statement as it must be stored: if it creates a view, trigger or
-// procedure and names no definer, with the session's account as that.
-func (a *Accounts) Sign(ctx *sql.Context, s *syntax.Statement) (*syntax.Statement, error) {
-	clause, _, defines := definerClause(s.AST)
-	who := sessionName(ctx)
-	switch {
-	case !defines || who == localRoot:
-		return s, nil
-	case isTriggerElsewhere(ctx, s.AST.(*ast.DDL)) && !a.Has(ctx, sql.PrivilegeType_Super):
-		// Its body would be checked in one database and run in another.
-		return nil, sqlerr.Unsupported("CREATE TRIGGER outside the current database; USE that database first")
-	case clause != "":
-		return s, a.guardDefiner(ctx, clause)
+// Sign returns the text to store for a trigger or a routine: if it names no definer, with the session's account as that.
+func (a *Accounts) Sign(ctx *sql.Context, s *syntax.Statement) (string, error) {
+	clause, _, _ := definerClause(s.AST)
+	definer, err := a.DefinerFor(ctx, clause)
+	if err != nil || clause != "" {
+		return s.Text, err
 	}
-	mode := syntax.ModeOf(ctx)
-	start, end := definerPlace(s.Text, mode)
-	signed, _, err := syntax.Parse(s.Text[:start]+" DEFINER="+Definer{who}.quoted()+" "+s.Text[end:], mode)
-	if err != nil {
-		return nil, err
-	}
-	if d, _ := DefinerOf(signed.AST); d.name != who {
-		return nil, sqlerr.Unsupported("this form of definition without a DEFINER clause")
-	}
-	return signed, nil
+	return syntax.WithDefiner(s.Text, syntax.ModeOf(ctx), definer.Quoted())
 }
 
-func isTriggerElsewhere(ctx *sql.Context, ddl *ast.DDL) bool {
-	return ddl.TriggerSpec != nil && slices.ContainsFunc([]ast.TableIdent{ddl.Table.DbQualifier, ddl.TriggerSpec.TrigName.Qualifier},
-		func(database ast.TableIdent) bool {
-			return !database.IsEmpty() && !strings.EqualFold(database.String(), ctx.GetCurrentDatabase())
-		})
-}
-
-// definerPlace returns the span of DEFINER=CURRENT_USER, or the empty one where
-// that clause would stand.
-func definerPlace(text string, mode syntax.Mode) (start, end int) {
-	scanner := syntax.NewScanner(text, mode)
-	for token := scanner.Next(); token.Kind != syntax.End; token = scanner.Next() {
-		switch strings.ToUpper(text[token.Start:token.End]) {
-		case "DEFINER":
-			start = token.Start
-		case "SQL", "VIEW", "TRIGGER", "PROCEDURE":
-			if start == 0 {
-				start = token.Start
-			}
-			return start, token.Start
-		}
+// DefinerFor returns the definer of what the session defines with a DEFINER clause, which may be empty.
+// Only an administrator may make something run as another account.
+func (a *Accounts) DefinerFor(ctx *sql.Context, clause string) (Definer, error) {
+	own := Definer{sessionName(ctx)}
+	if clause == "" || ParseDefiner(clause) == own {
+		return own, nil
 	}
-	return 0, 0
-}
-
-// guardDefiner lets only an administrator make something run as another account.
-func (a *Accounts) guardDefiner(ctx *sql.Context, clause string) error {
-	if clause == "" || ParseDefiner(clause).name == sessionName(ctx) {
-		return nil
-	}
-	return a.RequireAdministrator(ctx)
+	return ParseDefiner(clause), a.RequireAdministrator(ctx)
 }
 
 // Resolve returns a definer's account as a session's identity.
@@ -132,12 +93,7 @@ func (a *Accounts) Become(ctx *sql.Context, d Definer) (restore func(), err erro
 	if err != nil {
 		return nil, err
 	}
-	held, counter := ctx.GetPrivilegeSet()
 	definer.Capabilities = invoker.Capabilities
 	ctx.SetClient(definer)
-	ctx.SetPrivilegeSet(nil, 0) // the library reads them afresh
-	return func() {
-		ctx.SetClient(invoker)
-		ctx.SetPrivilegeSet(held, counter)
-	}, nil
+	return func() { ctx.SetClient(invoker) }, nil
 }

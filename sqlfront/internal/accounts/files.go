@@ -67,3 +67,16 @@ func (a *Accounts) PermitFile(ctx *sql.Context, file string) (string, error) {
 	}
 	return a.files.resolve(file)
 }
+
+// LoadFile reads a file of up to limit bytes. It reports false if the account may not, or it cannot.
+func (a *Accounts) LoadFile(ctx *sql.Context, file string, limit int64) ([]byte, bool) {
+	path, err := a.PermitFile(ctx, file)
+	if err != nil {
+		return nil, false
+	}
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return nil, false
+	}
+	contents, err := os.ReadFile(path)
+	return contents, err == nil
+}

@@ -136,10 +136,16 @@ func (a *Accounts) ShowCreateUser(ctx *sql.Context, given *ast.AccountName) (acc
 		return "", "", errOperation("SHOW CREATE USER", r.name)
 	}
 	hash, tls, lock, attributes := "", "NONE", "UNLOCK", ""
-	if rights, _ := a.Rights(ctx); len(r.Hash) > 0 && rights.readsAccounts() {
-		hash = " AS " + syntax.QuoteText(string(r.Hash))
-	} else if len(r.Hash) > 0 {
+	rights, _ := a.Rights(ctx) // The account has just been found.
+	inHex, _ := ctx.GetSessionVariable(ctx, "print_identified_with_as_hex")
+	switch {
+	case len(r.Hash) == 0:
+	case !rights.readsAccounts():
 		hash = " AS '<secret>'"
+	case inHex == int8(1) && r.Plugin == CachingSHA2:
+		hash = fmt.Sprintf(" AS 0x%X", r.Hash)
+	default:
+		hash = " AS " + syntax.QuoteText(string(r.Hash))
 	}
 	if r.RequireTLS {
 		tls = "SSL"

@@ -7,6 +7,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
+	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -38,6 +39,15 @@ type Virtual struct {
 	Columns []VirtualColumn
 	// Rows serves every connection. It finds the session in the environment.
 	Rows logical.RowsFunc
+}
+
+// NewVirtual returns a virtual table with the columns of a result.
+func NewVirtual(name engine.Name, columns []result.Column, rows logical.RowsFunc) *Virtual {
+	v := &Virtual{Name: name, Rows: rows}
+	for _, c := range columns {
+		v.Columns = append(v.Columns, VirtualColumn{Name: c.Name, Type: c.Type, Nullable: c.Nullable})
+	}
+	return v
 }
 
 // VirtualColumn is one column of a Virtual.

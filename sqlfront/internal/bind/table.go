@@ -109,7 +109,7 @@ func (b *binder) storedTable(table rowstore.Table, alias string, lock rowLock, h
 		if stored.Functional {
 			continue
 		}
-		s.columns = append(s.columns, column{name: stored.Name, value: b.x.Column(id, t, stored.Nullable), origin: Origin{
+		s.columns = append(s.columns, column{name: stored.Name, value: b.x.Column(id, t, stored.Nullable), invisible: stored.Invisible, origin: Origin{
 			Database: name.Database, Table: alias, OriginalTable: name.Table, OriginalName: stored.Name, Layout: table.Layout, Position: position,
 		}})
 	}
@@ -157,7 +157,7 @@ func allowedIndexes(table rowstore.Table, hints []syntax.IndexHint) (allowed []*
 		}
 	}
 	for _, index := range table.Indexes {
-		if !hasName(ignored, index.Name) && (!restricted || hasName(used, index.Name)) {
+		if !index.Definition.Invisible && !hasName(ignored, index.Name) && (!restricted || hasName(used, index.Name)) {
 			allowed = append(allowed, index)
 		}
 	}

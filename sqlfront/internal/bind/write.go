@@ -76,11 +76,7 @@ func Table(layout *rowstore.Layout) (*write.Table, error) {
 	if known, ok := layout.Writable.Load().(*write.Table); ok {
 		return known, nil
 	}
-	row := &storedRow{x: expr.NewBuilder(expr.DefaultSettings, nil)}
-	for position, c := range layout.Columns {
-		row.columns = append(row.columns, RowColumn{c.Name, row.x.Column(expr.ColumnID(position), c.Codec.ValueType(), true)})
-	}
-	table, err := write.NewTable(layout, row)
+	table, err := write.NewTable(layout, newStoredRow(layout))
 	if err == nil {
 		layout.Writable.Store(table)
 	}
@@ -91,6 +87,19 @@ func Table(layout *rowstore.Layout) (*write.Table, error) {
 type storedRow struct {
 	x       *expr.Builder
 	columns []RowColumn
+}
+
+func newStoredRow(layout *rowstore.Layout) *storedRow {
+	row := &storedRow{x: expr.NewBuilder(expr.DefaultSettings, nil)}
+	for position, c := range layout.Columns {
+		row.columns = append(row.columns, RowColumn{c.Name, row.x.Column(expr.ColumnID(position), c.Codec.ValueType(), true)})
+	}
+	return row
+}
+
+// Stored binds an expression over one row of a table, as [Table] does those of its definition.
+func Stored(layout *rowstore.Layout, text codec.Text) (*expr.Expr, error) {
+	return newStoredRow(layout).Bind(text)
 }
 
 func (r *storedRow) Builder() *expr.Builder { return r.x }

@@ -13,13 +13,43 @@ type Slot int
 type Table struct {
 	Columns []Column `json:"columns"`
 	// Indexes[0] holds the rows. It has no parts if there is no primary key.
-	Indexes     []Index      `json:"indexes"`
-	Checks      []Check      `json:"checks,omitempty"`
-	ForeignKeys []ForeignKey `json:"foreign_keys,omitempty"`
-	Collation   string       `json:"collation"`
-	Comment     Text         `json:"comment,omitempty"`
-	Slots       Slot         `json:"slots"` // above every slot ever used
-	Trees       uint32       `json:"trees"` // above every tree ever used
+	Indexes      []Index       `json:"indexes"`
+	Checks       []Check       `json:"checks,omitempty"`
+	ForeignKeys  []ForeignKey  `json:"foreign_keys,omitempty"`
+	Collation    string        `json:"collation"`
+	Comment      Text          `json:"comment,omitempty"`
+	Engine       string        `json:"engine,omitempty"` // as it was declared, unless that is the default
+	Options      []Option      `json:"options,omitempty"`
+	Partitioning *Partitioning `json:"partitioning,omitempty"`
+	Slots        Slot          `json:"slots"` // above every slot ever used
+	Trees        uint32        `json:"trees"` // above every tree ever used
+}
+
+// DefaultEngine is the one that every table behaves as.
+const DefaultEngine = "InnoDB"
+
+// Option is a table option that is only reported, such as ROW_FORMAT.
+type Option struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Option returns the value of an option, or nothing.
+func (t *Table) Option(name string) string {
+	for _, option := range t.Options {
+		if option.Name == name {
+			return option.Value
+		}
+	}
+	return ""
+}
+
+// Clock starts a default or an ON UPDATE clause that is the statement's time.
+const Clock = "CURRENT_TIMESTAMP"
+
+// IsComputed reports whether a default is no literal. It is then the Clock, or an expression in parentheses.
+func IsComputed(stored Text) bool {
+	return strings.HasPrefix(string(stored), "(") || strings.HasPrefix(string(stored), Clock)
 }
 
 // Column is one column. Expressions are SQL text, empty where there is none.
@@ -34,6 +64,7 @@ type Column struct {
 	Generated     Text   `json:"generated,omitempty"`
 	Virtual       bool   `json:"virtual,omitempty"`
 	Functional    bool   `json:"functional,omitempty"` // holds a part of a functional index
+	Invisible     bool   `json:"invisible,omitempty"`  // left out of *, and of an INSERT that names no columns
 	Comment       Text   `json:"comment,omitempty"`
 	// Initial is the field of rows written before the column was added; nil is NULL.
 	Initial *[]byte `json:"initial,omitempty"`
@@ -53,18 +84,24 @@ const (
 
 // Index is one of a table's trees.
 type Index struct {
-	Name     string    `json:"name"`
-	Kind     IndexKind `json:"kind"`
-	Tree     uint32    `json:"tree"`
-	Parts    []Part    `json:"parts,omitempty"`
-	Implicit bool      `json:"implicit,omitempty"` // made for a foreign key, not asked for
-	Comment  Text      `json:"comment,omitempty"`
+	Name      string    `json:"name"`
+	Kind      IndexKind `json:"kind"`
+	Tree      uint32    `json:"tree"`
+	Parts     []Part    `json:"parts,omitempty"`
+	Implicit  bool      `json:"implicit,omitempty"`  // made for a foreign key, not asked for
+	Invisible bool      `json:"invisible,omitempty"` // kept up, and never searched by a query
+	Comment   Text      `json:"comment,omitempty"`
 }
+
+// IsUnique reports whether no two rows share a key.
+func (x *Index) IsUnique() bool { return x.Kind == Primary || x.Kind == Unique }
 
 // Part is one column of an index.
 type Part struct {
 	Slot   Slot `json:"slot"`
 	Prefix int  `json:"prefix,omitempty"` // characters, or bytes of a binary string; 0 is all
+	// Descending is only reported. Entries ascend, and are read in either direction.
+	Descending bool `json:"descending,omitempty"`
 }
 
 // Check is a CHECK constraint.
@@ -130,6 +167,7 @@ func (t *Table) NewTree() uint32 {
 func (t *Table) Clone() *Table {
 	c := *t
 	c.Columns = slices.Clone(t.Columns)
+	c.Options, c.Partitioning = slices.Clone(t.Options), t.Partitioning.clone()
 	c.Checks = slices.Clone(t.Checks)
 	c.Indexes = slices.Clone(t.Indexes)
 	for i := range c.Indexes {
@@ -169,5 +207,5 @@ func (t *Table) consistent() bool {
 			return false
 		}
 	}
-	return true
+	return t.Partitioning == nil || t.Partitioning.consistent()
 }

@@ -4,10 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/stretchr/testify/require"
-
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 )
 
 const storedTable = "\x01" + `{"columns":[{"name":"id","slot":0,"type":{"name":"bigint"},"auto_increment":true},` +
@@ -34,15 +31,13 @@ func TestBadDefinitionsAreRefused(t *testing.T) {
 		_, err := Unmarshal[Table]([]byte(stored))
 		require.ErrorIs(t, err, want, "%q", stored)
 	}
-	_, err := New(Type{Name: "quaternion"}, scalar.Zone{})
+	_, err := New(Type{Name: "quaternion"})
 	require.ErrorIs(t, err, ErrNewerFormat)
 }
 
 func TestTypesComeBackAsDescribed(t *testing.T) {
 	for _, s := range slices.Concat(keyed, unkeyed) {
-		described, err := Describe(codecOf(t, s.Type).Type(), sql.Collation_Default)
-		require.NoError(t, err)
-		require.Equal(t, s.Type, described)
+		require.Equal(t, s.Type, TypeFor(codecOf(t, s.Type).ValueType()))
 	}
 }
 

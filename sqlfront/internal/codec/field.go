@@ -12,7 +12,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/dolthub/vitess/go/sqltypes"
 
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -25,20 +24,16 @@ type Codec struct {
 	valueType value.Type
 	kind      value.Kind
 	collator  *value.Collator // binary but for text
-	zone      scalar.Zone     // UTC but for a TIMESTAMP
 }
 
-// New returns the codec of a type, for sessions in a zone.
-func New(t Type, zone scalar.Zone) (*Codec, error) {
+// New returns the codec of a type.
+func New(t Type) (*Codec, error) {
 	library, info, err := t.library()
 	if err != nil {
 		return nil, err
 	}
 	c := &Codec{typeInfo: info, library: library, valueType: t.valueType(library)}
 	c.kind, c.collator = c.valueType.Kind(), c.valueType.Collator()
-	if c.HoldsInstants() {
-		c.zone, c.library = zone, scalar.TimestampType(t.Scale, zone)
-	}
 	if text, ok := library.(sql.StringType); ok && info.class == textClass {
 		if text.Collation() == sql.Collation_binary {
 			return nil, fmt.Errorf("%w: %s with the binary collation", ErrMalformed, t.Name)
@@ -101,7 +96,7 @@ func (c *Codec) appendSuited(dst []byte, v any) (field []byte, ok bool, err erro
 		}
 	case datetimeClass:
 		if v, ok := v.(time.Time); ok {
-			return c.AppendTime(dst, v), true, nil
+			return AppendInt(dst, v.UnixMicro()), true, nil
 		}
 	case jsonClass:
 		if v, ok := v.(sql.JSONWrapper); ok {
@@ -153,7 +148,7 @@ func (c *Codec) Value(field []byte) (any, error) {
 		return append([]byte{}, field...), nil
 	case datetimeClass:
 		v, err := Int(field)
-		return c.zone.Reading(time.UnixMicro(v)), err
+		return time.UnixMicro(v).UTC(), err
 	case floatClass:
 		f, err := readFloat(field)
 		if c.base == sqltypes.Float32 {

@@ -11,8 +11,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/stretchr/testify/require"
-
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files; a changed line is a change of the stored format")
@@ -75,7 +73,7 @@ func TestCollationsKeepTheirWeights(t *testing.T) {
 		if !ok {
 			break
 		}
-		if c, err := New(Type{Name: "text", Length: 1 << 20, Collation: collation.Name}, scalar.Zone{}); err == nil {
+		if c, err := New(Type{Name: "text", Length: 1 << 20, Collation: collation.Name}); err == nil {
 			sum := sha256.Sum256(keyOf(t, c, text, 0))
 			fmt.Fprintf(&got, "%s %x\n", collation.Name, sum[:8])
 		}

@@ -9,8 +9,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 )
 
 // compareText is the standard's rule, with no thought for speed: under PAD SPACE
@@ -95,7 +93,7 @@ func TestEveryCollationKeepsItsOrder(t *testing.T) {
 		if !ok {
 			break
 		}
-		if c, err := New(Type{Name: "varchar", Length: 8, Collation: collation.Name}, scalar.Zone{}); err == nil {
+		if c, err := New(Type{Name: "varchar", Length: 8, Collation: collation.Name}); err == nil {
 			codecs = append(codecs, c)
 		}
 	}

@@ -27,13 +27,20 @@ type View struct {
 	SQLMode   string `json:"sql_mode"`
 }
 
-// Procedure is a stored procedure's definition.
+// Procedure is the definition of a stored procedure or function.
 type Procedure struct {
 	Statement Text      `json:"statement"`
 	SQLMode   string    `json:"sql_mode"`
 	Created   time.Time `json:"created"`
 	Modified  time.Time `json:"modified"`
 }
+
+// The statuses of an event.
+const (
+	Enabled           = "ENABLE"
+	Disabled          = "DISABLE"
+	DisabledOnReplica = "DISABLE ON SLAVE"
+)
 
 // Event is an event's definition, and when it last ran.
 type Event struct {

@@ -12,8 +12,6 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
-
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 )
 
 // sample is a column type and a source of its values.
@@ -23,7 +21,7 @@ type sample struct {
 }
 
 func codecOf(t require.TestingT, typ Type) *Codec {
-	c, err := New(typ, scalar.Zone{})
+	c, err := New(typ)
 	require.NoError(t, err)
 	return c
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/dolthub/vitess/go/sqltypes"
 	"github.com/dolthub/vitess/go/vt/proto/query"
 
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -16,10 +15,12 @@ import (
 type Type struct {
 	Name string `json:"name"`
 	// Length is in characters for CHAR and VARCHAR, bytes for other strings, bits
-	// for BIT, digits for DECIMAL and FLOAT(M,D), and dimensions for VECTOR. TINYINT(1) has 1.
+	// for BIT, digits for DECIMAL and FLOAT(M,D), and dimensions for VECTOR. TINYINT(1) has 1, and an
+	// integer with ZEROFILL its width.
 	Length    int64  `json:"length,omitempty"`
 	Scale     int    `json:"scale,omitempty"`    // digits after the point
 	Unsigned  bool   `json:"unsigned,omitempty"` // of a DECIMAL, FLOAT or DOUBLE
+	Zerofill  bool   `json:"zerofill,omitempty"`
 	Collation string `json:"collation,omitempty"`
 	// Expands says that the collation has its expansions and ignorable characters. Format 1 had none.
 	Expands bool    `json:"expands,omitempty"`
@@ -71,85 +72,6 @@ var geometryTypes = map[string]sql.Type{
 	"polygon": types.PolygonType{}, "multipolygon": types.MultiPolygonType{},
 }
 
-// Describe returns the stored form of a library type. A string type that names
-// no collation takes the given one.
-func Describe(t sql.Type, fallback sql.CollationID) (Type, error) {
-	if spatial, ok := t.(sql.SpatialColumnType); ok {
-		return describeGeometry(t, spatial), nil
-	}
-	if t.Type() == sqltypes.Null { // CREATE TABLE ... SELECT NULL
-		return Type{Name: "varbinary"}, nil
-	}
-	if collated, ok := t.(sql.TypeWithCollation); ok && collated.Collation() == sql.Collation_Unspecified {
-		var err error
-		if t, err = collated.WithNewCollation(fallback); err != nil {
-			return Type{}, err
-		}
-	}
-	var d Type
-	for name, info := range typeInfos {
-		if info.base == t.Type() {
-			d.Name = name
-		}
-	}
-	switch t := t.(type) {
-	case sql.EnumType:
-		d.Members, d.Collation = convertStrings[Text](t.Values()), t.Collation().Name()
-	case sql.SetType:
-		d.Members, d.Collation = convertStrings[Text](t.Values()), t.Collation().Name()
-	case sql.StringType:
-		d.Length, d.Collation = t.MaxCharacterLength(), t.Collation().Name()
-		if d.Name == "text" {
-			d.Length = t.MaxByteLength()
-		}
-	case sql.DecimalType:
-		d.Length, d.Scale = int64(t.Precision()), int(t.Scale())
-	case sql.DatetimeType:
-		d.Scale = t.Precision()
-	case types.TimeType:
-		d.Scale = scalar.TimePrecision(t)
-	case types.BitType:
-		d.Length = int64(t.NumberOfBits())
-	case types.VectorType:
-		d.Length = int64(t.Dimensions)
-	case sql.NumberType:
-		d.Length = int64(t.DisplayWidth())
-	}
-	if d.Name == "" {
-		return Type{}, fmt.Errorf("a column cannot have type %s", t)
-	}
-	return d, nil
-}
-
-// Bounded returns t with what a number's definition declares beside the library's type.
-func (t Type) Bounded(b scalar.Bounds) Type {
-	if t.Unsigned = b.Unsigned; b.Digits > 0 {
-		t.Length, t.Scale = int64(b.Digits), b.Scale
-	}
-	return t
-}
-
-// Bounds is the reverse of Bounded.
-func (t Type) Bounds() scalar.Bounds {
-	if typeInfos[t.Name].class == floatClass {
-		return scalar.Bounds{Unsigned: t.Unsigned, Digits: int(t.Length), Scale: t.Scale}
-	}
-	return scalar.Bounds{Unsigned: t.Unsigned}
-}
-
-func describeGeometry(t sql.Type, spatial sql.SpatialColumnType) Type {
-	d := Type{Name: "geometry"}
-	for name, candidate := range geometryTypes {
-		if candidate.String() == t.String() {
-			d.Name = name
-		}
-	}
-	if srid, defined := spatial.GetSpatialTypeSRID(); defined {
-		d.SRID = &srid
-	}
-	return d
-}
-
 // library returns the library's type.
 func (t Type) library() (sql.Type, typeInfo, error) {
 	if geometry, ok := geometryTypes[t.Name]; ok {
@@ -175,7 +97,7 @@ func (t Type) build(base query.Type, collation sql.CollationID) (sql.Type, error
 	case sqltypes.Year:
 		return types.Year, nil
 	case sqltypes.Time:
-		return scalar.TimeType(t.Scale), nil
+		return value.LibraryTime(t.Scale), nil
 	case sqltypes.TypeJSON:
 		return types.JSON, nil
 	case sqltypes.Float32, sqltypes.Float64:
@@ -192,6 +114,9 @@ func (t Type) build(base query.Type, collation sql.CollationID) (sql.Type, error
 		return types.CreateBinary(base, t.Length)
 	case sqltypes.Char, sqltypes.VarChar, sqltypes.Text, sqltypes.Enum, sqltypes.Set:
 		return t.buildCollated(base, collation)
+	}
+	if t.Zerofill {
+		return types.CreateNumberType(base)
 	}
 	return types.CreateNumberTypeWithDisplayWidth(base, int(t.Length))
 }

@@ -16,7 +16,10 @@ func (t Type) valueType(library sql.Type) value.Type {
 	if v.IsFloat() && t.Length > 0 {
 		v.Length, v.Scale = uint32(t.Length), uint8(t.Scale)
 	}
-	v.Unsigned = v.Unsigned || t.Unsigned
+	v.Unsigned, v.Zerofill = v.Unsigned || t.Unsigned, t.Zerofill
+	if t.Zerofill && v.IsInteger() {
+		v.DisplayWidth = uint8(t.Length)
+	}
 	v.SingleWeights = v.IsText() && !t.Expands && value.HasExpansions(v.Collation)
 	return v
 }

@@ -11,24 +11,9 @@ import (
 )
 
 func (r *run) alterTable(s *ast.AlterTable) error {
-	if len(s.PartitionSpecs) > 0 || len(s.Statements) == 0 {
-		return errPartitions()
-	}
-	name, err := r.nameOf(s.Table)
+	name, err := r.target(s.Table, r.privilegesToAlter(s)...)
 	if err != nil {
 		return err
-	}
-	for _, clause := range s.Statements {
-		switch {
-		case r.Txn.HasTemporary(name):
-		case clause.Action == ast.RenameStr || clause.Auth.AuthType == ast.AuthType_INDEX:
-			err = r.authorize(clause.Auth)
-		default:
-			err = r.authorizeOn(ast.AuthType_ALTER, name)
-		}
-		if err != nil {
-			return err
-		}
 	}
 	table, err := r.lockToAlter(name, s.Statements)
 	if err != nil {
@@ -49,7 +34,7 @@ func (r *run) alterTable(s *ast.AlterTable) error {
 	}
 	for _, clause := range slices.Backward(s.Statements) {
 		if clause.Action == ast.RenameStr {
-			to, err := r.nameOf(clause.ToTables[0])
+			to, err := r.newName(clause.ToTables[0], name)
 			if err != nil || sameTable(to, name) {
 				return err
 			}
@@ -59,9 +44,27 @@ func (r *run) alterTable(s *ast.AlterTable) error {
 	return nil
 }
 
+func (r *run) privilegesToAlter(s *ast.AlterTable) (needed []sql.PrivilegeType) {
+	for _, clause := range s.Statements {
+		switch {
+		case clause.Action == ast.RenameStr:
+			needed = append(needed, sql.PrivilegeType_Drop, sql.PrivilegeType_Alter)
+		case clause.Auth.AuthType == ast.AuthType_INDEX:
+			needed = append(needed, sql.PrivilegeType_Index)
+		default:
+			needed = append(needed, sql.PrivilegeType_Alter)
+		}
+	}
+	if change := r.statement.Table.PartitionChange; change != nil && (change.Verb == "DROP" || change.Verb == "TRUNCATE") {
+		needed = append(needed, sql.PrivilegeType_Drop)
+	}
+	return needed
+}
+
 // apply edits the draft. As in MySQL the clauses are not a sequence: whatever is
 // dropped or changed is named as the table had it, and whatever is added sees the result.
 func (d *draft) apply(clauses []*ast.DDL) error {
+	d.keepOptions()
 	for _, step := range []func(*ast.DDL) error{d.applyOptions, d.applyDrop, d.applyRename} {
 		for _, clause := range clauses {
 			if err := step(clause); err != nil {
@@ -77,7 +80,7 @@ func (d *draft) apply(clauses []*ast.DDL) error {
 			return err
 		}
 	}
-	return nil
+	return d.applySwitches()
 }
 
 func (d *draft) applyOptions(clause *ast.DDL) error {
@@ -96,16 +99,7 @@ func (d *draft) applyOptions(clause *ast.DDL) error {
 	if err != nil {
 		return err
 	}
-	if d.table.Collation = collation.Name(); !d.statement.ConvertColumns {
-		return nil
-	}
-	for _, c := range d.columns {
-		if text, ok := c.given.ResolvedType.(sql.TypeWithCollation); ok && text.Collation() != sql.Collation_binary {
-			if c.given.ResolvedType, err = text.WithNewCollation(collation); err != nil {
-				return err
-			}
-		}
-	}
+	d.table.Collation = collation.Name()
 	return nil
 }
 
@@ -155,7 +149,7 @@ func (d *draft) dropConstraint(constraint *ast.ConstraintDefinition) error {
 			return errNothingToDrop(name)
 		}
 	default:
-		if !dropCheck() && !dropForeignKey() && !remove(&d.indexes, func(x *index) bool { return x.isUnique() && strings.EqualFold(x.Name, name) }) {
+		if !dropCheck() && !dropForeignKey() && !remove(&d.indexes, func(x *index) bool { return x.IsUnique() && strings.EqualFold(x.Name, name) }) {
 			return sqlerr.New(noSuchConstraint, "Constraint '%s' does not exist.", name)
 		}
 	}

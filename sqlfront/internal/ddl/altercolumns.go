@@ -79,7 +79,7 @@ func (d *draft) setDefault(spec *ast.DefaultSpec) error {
 	if c == nil {
 		return d.errUnknownColumn(spec.Column.String())
 	}
-	c.given.Default = spec.Value
+	c.defaultValue = formula{tree: spec.Value}
 	return nil
 }
 
@@ -111,7 +111,7 @@ func (d *draft) dropFromKeys(name string) error {
 	remove(&d.indexes, func(x *index) bool { return remove(&x.parts, isDropped) && len(x.parts) == 0 })
 	// A check on that column alone goes with it.
 	remove(&d.checks, func(c *check) bool {
-		names := references(c.parsed)
+		names := references(c.condition.tree)
 		return len(names) > 0 && !slices.ContainsFunc(names, func(n *ast.ColName) bool { return !n.Name.EqualString(name) })
 	})
 	return nil
@@ -121,18 +121,21 @@ func (d *draft) checkUnused(name string, redefined map[*column]bool) error {
 	for _, c := range d.columns {
 		switch {
 		case redefined[c]:
-		case refersTo(c.given.GeneratedExpr, name):
+		case refersTo(c.generated.tree, name):
 			return sqlerr.New(generatedNeedsColumn, "Column '%s' has a generated column dependency.", name)
-		case refersTo(c.given.Default, name):
+		case refersTo(c.defaultValue.tree, name):
 			return sqlerr.New(defaultNeedsColumn,
 				"Column '%s' of table '%s' has a default value expression dependency and cannot be dropped or renamed.", name, d.name.Table)
 		}
 	}
-	if c := first(d.checks, func(c *check) bool { return refersTo(c.parsed, name) }); c != nil {
+	if c := first(d.checks, func(c *check) bool { return refersTo(c.condition.tree, name) }); c != nil {
 		return sqlerr.New(checkNeedsColumn, "Check constraint '%s' uses column '%s', hence column cannot be dropped or renamed.", c.Name, name)
 	}
+	if d.statement.Table.Partitioning == nil && d.partitionsBy(name) && !d.removesPartitioning() {
+		return sqlerr.New(partitionNeedsColumn, "Column '%s' has a partitioning function dependency and cannot be dropped or renamed.", name)
+	}
 	for _, x := range d.indexes {
-		if slices.ContainsFunc(x.parts, func(p *part) bool { return refersTo(p.expression, name) }) {
+		if slices.ContainsFunc(x.parts, func(p *part) bool { return refersTo(p.expression.tree, name) }) {
 			return sqlerr.New(functionalNeedsColumn, "Column '%s' has a functional index dependency and cannot be dropped or renamed.", name)
 		}
 	}

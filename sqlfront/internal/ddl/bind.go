@@ -1,158 +1,234 @@
 package ddl
 
 import (
-	"fmt"
-	"strconv"
+	"cmp"
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
-	"github.com/dolthub/go-mysql-server/sql/plan"
-	"github.com/dolthub/go-mysql-server/sql/planbuilder"
-	"github.com/dolthub/go-mysql-server/sql/transform"
-	"github.com/dolthub/go-mysql-server/sql/types"
-	"github.com/dolthub/vitess/go/sqltypes"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/compat"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// bind has the library give the draft's columns their types, and bind and check its
-// expressions. Each part of an index that is an expression then gets a hidden column.
-func (d *draft) bind() error {
-	create, err := d.planWithoutKeys()
+// formula is an expression of a definition. The zero formula is none.
+type formula struct {
+	tree ast.Expr
+	// text is the stored form: the old one, or once the draft is bound, the new. An old formula is
+	// never judged or spelled again, so that the rules of its own day go on holding for it.
+	text codec.Text
+}
+
+func storedFormula(text codec.Text) (f formula, err error) {
+	if text != "" {
+		f.tree, err = bind.ParseStored(text)
+	}
+	f.text = text
+	return f, err
+}
+
+func (f formula) exists() bool { return f.tree != nil }
+func (f formula) isNew() bool  { return f.tree != nil && f.text == "" }
+
+// use is what an expression is for, with the refusals that go with that. Each wording takes the user's name.
+type use struct {
+	context                      string // in which an unknown column is reported
+	subquery, variable, function sqlerr.Code
+	wording                      string
+	mayVary                      bool
+}
+
+var (
+	defaultUse    = use{"default value expression", defaultCallsFunction, defaultReadsVariable, defaultCallsNamed, "Default value expression of column '%s'", true}
+	generatedUse  = use{"generated column function", generatedCallsFunction, defaultReadsVariable, generatedCallsNamed, "Expression of generated column '%s'", false}
+	checkUse      = use{"check constraint expression", checkCallsFunction, checkReadsVariable, checkCallsNamed, "An expression of a check constraint '%s'", false}
+	functionalUse = use{"functional index", functionalCallsFunction, defaultReadsVariable, functionalCallsFunction, "Expression of functional index '%s'", false}
+	partitionUse  = use{"partition function", partitionCallsFunction, partitionCallsFunction, partitionCallsFunction, "The partition function of '%s'", false}
+)
+
+// varying are the functions that are steady within a statement, and differ between statements.
+var varying = []string{
+	"now", "current_timestamp", "localtime", "localtimestamp", "curdate", "current_date", "curtime", "current_time", "sysdate",
+	"utc_date", "utc_time", "utc_timestamp", "connection_id", "user", "current_user", "session_user", "system_user", "current_role",
+	"database", "schema", "version", "found_rows", "row_count", "last_insert_id",
+}
+
+// bindTypes gives each column that the statement defines its type.
+func (d *draft) bindTypes() error {
+	collation, err := sql.ParseCollation("", d.table.Collation, false)
 	if err != nil {
 		return err
 	}
-	schema, checks := create.PkSchema().Schema, create.Checks()
-	for i, c := range d.columns {
-		c.bound = schema[i].Copy()
-		c.bound.AutoIncrement, c.bound.Extra = bool(c.given.Autoincrement), c.bounds.String()
-		if precision, ok := timestampPrecision(&c.given); ok {
-			c.bound.Type = scalar.TimestampType(precision, scalar.Zone{})
-		}
-	}
-	for _, c := range d.checks {
-		c.bound, checks = checks[0].Expr, checks[1:]
-	}
-	for _, x := range d.indexes {
-		for i, p := range x.parts {
-			if p.expression == nil {
-				continue
-			}
-			if err := d.addHiddenColumn(p, sql.HiddenSystemColumnName(x.Name, i), checks[0].Expr); err != nil {
+	for _, c := range d.columns {
+		if c.declared != nil {
+			if c.Type, err = scalar.ColumnType(c.declared, collation); err != nil {
 				return err
 			}
-			checks = checks[1:]
+			if err := d.checkType(c); err != nil {
+				return err
+			}
 		}
+		d.convertText(c, collation)
+		// A column keeps the rules of its collation, which its keys follow, until its table is rebuilt.
+		c.Type.SingleWeights = c.old != nil && !d.statement.Table.Rebuilds &&
+			c.old.Codec.ValueType().SingleWeights && c.old.Codec.ValueType().Collation == c.Type.Collation
 	}
 	return nil
 }
 
-// planWithoutKeys plans a CREATE TABLE in which the expressions of indexes follow
-// the checks, as if they were checks too: both must depend on the row alone.
-func (d *draft) planWithoutKeys() (*plan.CreateTable, error) {
-	spec := &ast.TableSpec{TableOpts: []*ast.TableOption{{Name: "collate", Value: d.table.Collation}}}
+// bindFormulas checks the new expressions and gives them their stored form. Each part of an
+// index that is an expression then gets a hidden column.
+func (d *draft) bindFormulas() error {
 	for _, c := range d.columns {
-		given := c.given
-		given.NotNull = given.NotNull || given.Autoincrement
-		given.KeyOpt, given.ForeignKeyDef, given.Constraint, given.Autoincrement = 0, nil, nil, false
-		if precision, ok := timestampPrecision(&given); ok {
-			// The library would hold the default to the range of UTC's clock.
-			given.ResolvedType = scalar.DatetimeType(precision)
+		if err := d.bindColumn(c); err != nil {
+			return err
 		}
-		spec.Columns = append(spec.Columns, &ast.ColumnDefinition{Name: ast.NewColIdent(c.name), Type: given})
-	}
-	addCheck := func(name string, e ast.Expr) {
-		spec.AddConstraint(&ast.ConstraintDefinition{Name: name, Details: &ast.CheckConstraintDefinition{Expr: e}})
 	}
 	for _, c := range d.checks {
-		addCheck(c.Name, c.parsed)
-	}
-	for _, x := range d.indexes {
-		for _, p := range x.parts {
-			if p.expression != nil {
-				addCheck(x.Name, p.expression)
-			}
+		if err := d.bindCheck(c); err != nil {
+			return err
 		}
 	}
-	statement := &ast.DDL{
-		Action: ast.CreateStr, TableSpec: spec, Temporary: d.temporary, Auth: ast.AuthInformation{AuthType: ast.AuthType_IGNORE},
-		Table: ast.TableName{DbQualifier: ast.NewTableIdent(d.name.Database), Name: ast.NewTableIdent(d.name.Table)},
+	var hidden []*column
+	for _, x := range d.indexes {
+		for i, p := range x.parts {
+			if !p.expression.exists() {
+				continue
+			}
+			if err := d.bindPart(x, p); err != nil {
+				return err
+			}
+			p.column.name = sql.HiddenSystemColumnName(x.Name, i)
+			hidden = append(hidden, p.column)
+		}
 	}
-	binder := planbuilder.New(d.ctx, d.Analyzer.Catalog, nil)
-	binder.DisableAuth()
-	bound, flags, err := compat.Bind(d.ctx, binder, statement, d.statement.Text)
-	if err != nil {
-		return nil, err
-	}
-	planned, err := compat.Analyze(d.ctx, d.Analyzer, bound, flags)
-	if err != nil {
-		return nil, err
-	}
-	create, ok := planned.(*plan.CreateTable)
-	if !ok {
-		return nil, fmt.Errorf("CREATE TABLE was planned as %T", planned)
-	}
-	return create, nil
-}
-
-// timestampPrecision returns the digits of fraction of a TIMESTAMP, and false for any other type.
-func timestampPrecision(given *ast.ColumnType) (precision int, ok bool) {
-	if t, resolved := given.ResolvedType.(sql.DatetimeType); resolved {
-		return t.Precision(), t.Type() == sqltypes.Timestamp
-	}
-	if given.Length != nil {
-		precision, _ = strconv.Atoi(string(given.Length.Val)) // Binding refuses too many digits.
-	}
-	return precision, strings.EqualFold(given.Type, "timestamp")
-}
-
-func (d *draft) addHiddenColumn(p *part, name string, e sql.Expression) error {
-	t := e.Type(d.ctx)
-	if _, ok := e.(*expression.GetField); ok {
-		return sqlerr.New(functionalOnColumn, "Functional index on a column is not allowed. Consider using a regular index instead.")
-	}
-	if types.IsJSON(t) || isSpatial(t) {
-		return sqlerr.New(functionalOnJSON, "Cannot create a functional index on a function that returns a JSON or GEOMETRY value.")
-	}
-	if p.column == nil {
-		p.column = d.newColumn()
-	}
-	p.column.name = name
-	p.column.bound = &sql.Column{
-		Name: name, Type: t, Nullable: true, Virtual: true, HiddenSystem: true,
-		Generated: &sql.ColumnDefaultValue{Expr: e, OutType: t, ReturnNil: true, Parenthesized: true},
-	}
-	d.columns = append(d.columns, p.column)
+	d.columns = append(d.columns, hidden...)
 	return nil
 }
 
-// onColumns makes an expression read a row of these columns, and name them as they
-// are to be stored: quoted, and without their table.
-func onColumns(ctx *sql.Context, e sql.Expression, columns []*column) sql.Expression {
-	placed, _, _ := transform.Expr(ctx, e, func(_ *sql.Context, e sql.Expression) (sql.Expression, transform.TreeIdentity, error) {
-		field, ok := e.(*expression.GetField)
-		if !ok {
-			return e, transform.SameTree, nil
-		}
-		for i, c := range columns {
-			if ast.NewColIdent(c.name).EqualString(field.Name()) {
-				field = expression.NewGetField(i, c.bound.Type, field.Name(), c.bound.Nullable)
-			}
-		}
-		return field.WithQuotedNames(sql.DefaultMySQLSchemaFormatter, true), transform.NewTree, nil
-	})
-	return placed
+func (d *draft) bindColumn(c *column) error {
+	if !c.generated.exists() {
+		return cmp.Or(d.bindDefault(c), bindOnUpdate(c))
+	}
+	if c.defaultValue.exists() || c.onUpdate.exists() {
+		return sqlerr.New(wrongUsage, "Incorrect usage of DEFAULT and generated column")
+	}
+	if !c.generated.isNew() {
+		return nil
+	}
+	e, err := d.bindExpression(c.generated.tree, generatedUse, c.name)
+	if err == nil {
+		c.generated.text = "(" + d.spell(e) + ")"
+	}
+	return err
 }
 
-// expressionText returns the stored form of a column's expression, which may be nil.
-func expressionText(ctx *sql.Context, value *sql.ColumnDefaultValue, columns []*column) codec.Text {
-	if value == nil {
-		return ""
+func (d *draft) bindCheck(c *check) error {
+	if !c.condition.isNew() {
+		return nil
 	}
-	return codec.Text(onColumns(ctx, value, columns).String())
+	for _, name := range references(c.condition.tree) {
+		switch used := d.columnNamed(name.Name.String()); {
+		case used == nil:
+			return sqlerr.New(checkOfNoColumn, "Check constraint '%s' refers to non-existing column '%s'.", c.Name, name.Name.String())
+		case used.automatic:
+			return sqlerr.New(checkOnAutoKey, "Check constraint '%s' cannot refer to an auto-increment column.", c.Name)
+		}
+	}
+	e, err := d.bindExpression(c.condition.tree, checkUse, c.Name)
+	if err == nil {
+		c.condition.text = d.spell(e)
+	}
+	return err
+}
+
+func (d *draft) bindPart(x *index, p *part) error {
+	retyped := func(name *ast.ColName) bool {
+		c := d.columnNamed(name.Name.String())
+		return c == nil || c.old == nil || !codec.TypeFor(c.Type).Equal(c.old.Type)
+	}
+	if !p.expression.isNew() && !slices.ContainsFunc(references(p.expression.tree), retyped) {
+		return nil
+	}
+	e, err := d.bindExpression(p.expression.tree, functionalUse, x.Name)
+	switch {
+	case err != nil:
+		return err
+	case e.Op == expr.OpColumn:
+		return sqlerr.New(functionalOnColumn, "Functional index on a column is not allowed. Consider using a regular index instead.")
+	case e.Type.Base == value.JSON || e.Type.Base == value.Geometry:
+		return sqlerr.New(functionalOnJSON, "Cannot create a functional index on a function that returns a JSON or GEOMETRY value.")
+	case slices.ContainsFunc(references(p.expression.tree), func(n *ast.ColName) bool { return d.columnNamed(n.Name.String()).automatic }):
+		return sqlerr.New(functionalOnAutoKey, "Functional index '%s' cannot refer to an auto-increment column.", x.Name)
+	case p.column == nil:
+		p.column = d.newColumn()
+	}
+	c := p.column
+	c.Type, c.functional, c.virtual = codec.Storable(e.Type), true, true
+	c.generated = formula{p.expression.tree, cmp.Or(p.expression.text, "("+d.spell(e)+")")}
+	return nil
+}
+
+// bindExpression binds over the draft's columns, with ColumnIDs that are their positions.
+func (d *draft) bindExpression(tree ast.Expr, u use, user string) (*expr.Expr, error) {
+	b := expr.NewBuilder(expr.DefaultSettings, nil) // as when it is read back
+	columns := make([]bind.RowColumn, len(d.columns))
+	for i, c := range d.columns {
+		columns[i] = bind.RowColumn{Name: c.name, Value: b.Column(expr.ColumnID(i), c.Type, !c.notNull)}
+	}
+	for _, name := range references(tree) {
+		if d.columnNamed(name.Name.String()) == nil {
+			return nil, sqlerr.New(sqlerr.UnknownColumn, "Unknown column '%s' in '%s'", name.Name.String(), u.context)
+		}
+	}
+	e, err := bind.Row(b, d.name.Table, columns, tree)
+	if errors.Is(err, bind.ErrNotOfRow) {
+		return nil, u.errNotOfRow(tree, user)
+	}
+	if err != nil || u.mayVary {
+		return e, err
+	}
+	e.Walk(func(part *expr.Expr) bool {
+		if f := part.Function; f != nil && (f.Volatility == expr.Volatile || slices.Contains(varying, f.Name) ||
+			f.Name == "unix_timestamp" && len(part.Args) == 0) {
+			err = sqlerr.New(u.function, u.wording+" contains a disallowed function: %s.", user, f.Name)
+		}
+		return err == nil
+	})
+	return e, err
+}
+
+func (u use) errNotOfRow(tree ast.Expr, user string) error {
+	err := sqlerr.New(u.subquery, u.wording+" contains a disallowed function.", user)
+	if syntax.HasSubquery(tree) {
+		return err
+	}
+	syntax.Visit(tree, func(node any) {
+		switch n := node.(type) {
+		case *ast.ColName:
+			if isVariable(n) {
+				err = sqlerr.New(u.variable, u.wording+" cannot refer to a user or system variable.", user)
+			}
+		case *ast.FuncExpr:
+			if expr.IsAggregate(n.Name.Lowered()) {
+				err = sqlerr.New(groupFunction, "Invalid use of group function")
+			}
+		}
+	})
+	return err
+}
+
+func isVariable(name *ast.ColName) bool {
+	return strings.HasPrefix(cmp.Or(name.Qualifier.Name.String(), name.Name.String()), "@")
+}
+
+func (d *draft) spell(e *expr.Expr) codec.Text {
+	return codec.Text(expr.Format(e, func(leaf *expr.Expr) string { return syntax.QuoteName(d.columns[leaf.Column].name) }))
 }

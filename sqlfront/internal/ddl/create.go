@@ -3,17 +3,28 @@ package ddl
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
 func (r *run) createTable(s *ast.DDL) error {
 	name, err := r.nameOf(s.Table)
+	if err != nil {
+		return err
+	}
+	if s.Temporary {
+		err = r.require(engine.Name{Database: name.Database}, sql.PrivilegeType_CreateTempTable)
+	} else {
+		err = r.require(name, sql.PrivilegeType_Create)
+	}
 	if err != nil {
 		return err
 	}
@@ -43,16 +54,19 @@ func (r *run) createTable(s *ast.DDL) error {
 // draftFrom takes a nil spec for an empty one.
 func (r *run) draftFrom(spec *ast.TableSpec, name engine.Name, temporary bool) (*draft, error) {
 	database, _ := r.catalog().Database(name.Database)
-	collation, err := CollationOf(database)
+	collation, err := objects.CollationOf(database)
 	if err != nil {
 		return nil, err
 	}
 	d := r.newDraft(name, temporary, collation)
+	defaultEngine := "default_storage_engine"
+	if temporary {
+		defaultEngine = "default_tmp_storage_engine"
+	}
+	d.table.Engine = engines[strings.ToUpper(r.variable(defaultEngine))]
+	d.keepOptions()
 	if spec == nil {
 		return d, nil
-	}
-	if spec.PartitionOpt != nil {
-		return nil, errPartitions()
 	}
 	if err := d.setOptions(spec.TableOpts); err != nil {
 		return nil, err
@@ -60,9 +74,7 @@ func (r *run) draftFrom(spec *ast.TableSpec, name engine.Name, temporary bool) (
 	return d, d.addElements(spec)
 }
 
-func errPartitions() error { return sqlerr.Unsupported("partitioned tables") }
-
-// setOptions passes over the options that only say how InnoDB should store rows.
+// setOptions applies those that the tree has. See keepOptions for the others.
 func (d *draft) setOptions(options []*ast.TableOption) error {
 	var charset, collate string
 	for _, option := range options {
@@ -72,6 +84,9 @@ func (d *draft) setOptions(options []*ast.TableOption) error {
 		case "collate":
 			collate = option.Value
 		case "comment":
+			if utf8.RuneCountInString(option.Value) > longestTableComment {
+				return sqlerr.New(tableCommentTooLong, "Comment for table '%s' is too long (max = %d)", d.name.Table, longestTableComment)
+			}
 			d.table.Comment = codec.Text(option.Value)
 		case "auto_increment":
 			if err := d.setAutoIncrement(option.Value); err != nil {
@@ -99,11 +114,8 @@ func (d *draft) setAutoIncrement(number string) error {
 
 // draftLike copies all but the foreign keys and the names of checks.
 func (r *run) draftLike(given ast.TableName, name engine.Name, temporary bool) (*draft, error) {
-	from, err := r.nameOf(given)
+	from, err := r.target(given, sql.PrivilegeType_Select)
 	if err != nil {
-		return nil, err
-	}
-	if err := r.authorizeOn(ast.AuthType_SELECT, from); err != nil {
 		return nil, err
 	}
 	model, found, err := r.Txn.Open(from, rowstore.ForShare)

@@ -3,7 +3,6 @@ package ddl
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -16,22 +15,24 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
+var databasePrivileges = map[string]sql.PrivilegeType{
+	ast.CreateStr: sql.PrivilegeType_Create, ast.AlterStr: sql.PrivilegeType_Alter, ast.DropStr: sql.PrivilegeType_Drop,
+}
+
 func (r *run) defineDatabase(s *ast.DBDDL) error {
 	name := s.DBName
 	if s.Action == ast.AlterStr {
 		if name = cmp.Or(name, r.ctx.GetCurrentDatabase()); name == "" {
-			return sql.ErrNoDatabaseSelected.New()
+			return errNoDatabaseSelected
 		}
 	}
 	if err := checkName(name, wrongDatabaseName, "database"); err != nil {
 		return err
 	}
-	if err := r.authorize(ast.AuthInformation{
-		AuthType: strings.ToUpper(s.Action), TargetType: ast.AuthTargetType_DatabaseIdentifiers, TargetNames: []string{name},
-	}); err != nil {
+	if err := r.require(engine.Name{Database: name}, databasePrivileges[s.Action]); err != nil {
 		return err
 	}
-	if r.isSystem(name) {
+	if r.Host.IsSystem(name) {
 		return r.errSystem(name)
 	}
 	if s.Action == ast.DropStr {
@@ -51,18 +52,14 @@ func (r *run) defineDatabase(s *ast.DBDDL) error {
 		if s.Action == ast.AlterStr {
 			return r.alterNothing(name, s)
 		}
-		server, err := r.ctx.GetSessionVariable(r.ctx, "collation_server")
-		if err != nil {
-			return err
-		}
-		collate = fmt.Sprint(server)
+		collate = r.variable("collation_server")
 	}
 	collation, err := parseCollation(charset, collate)
 	if err != nil {
 		return err
 	}
 	if s.Action == ast.AlterStr {
-		return SetCollation(r.ctx, r.Txn, name, collation)
+		return setCollation(r.ctx, r.Txn, name, collation)
 	}
 	return r.createDatabase(name, collation, s.IfNotExists)
 }
@@ -110,8 +107,8 @@ func CreateDatabase(ctx context.Context, txn *rowstore.Txn, name string, collati
 	return true, txn.Engine().CreateDatabase(name, stored)
 }
 
-// SetCollation stages a database's default for new tables.
-func SetCollation(ctx context.Context, txn *rowstore.Txn, name string, collation sql.CollationID) error {
+// setCollation stages a database's default for new tables.
+func setCollation(ctx context.Context, txn *rowstore.Txn, name string, collation sql.CollationID) error {
 	if err := txn.LockName(ctx, engine.Name{Database: name}); err != nil {
 		return err
 	}
@@ -124,15 +121,6 @@ func SetCollation(ctx context.Context, txn *rowstore.Txn, name string, collation
 		return err
 	}
 	return txn.Engine().PutDatabase(database.Name, stored)
-}
-
-// CollationOf returns a database's default for new tables.
-func CollationOf(database engine.Database) (sql.CollationID, error) {
-	definition, err := codec.Unmarshal[codec.Database](database.Definition)
-	if err != nil {
-		return 0, fmt.Errorf("database %s: %w", database.Name, err)
-	}
-	return sql.ParseCollation("", definition.Collation, false)
 }
 
 // parseCollation refuses a collation that the library names but cannot sort by.

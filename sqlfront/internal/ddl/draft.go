@@ -1,7 +1,6 @@
 package ddl
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,9 +9,9 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // draft is a definition while a statement edits it. Its elements refer to columns
@@ -30,15 +29,27 @@ type draft struct {
 	foreignKeys []*foreignKey
 
 	nextAutoIncrement *uint64
+	// discards is the condition on the rows of the partitions that the statement drops or empties.
+	discards codec.Text
 }
 
 type column struct {
-	name   string
-	slot   codec.Slot
-	given  ast.ColumnType
-	bounds scalar.Bounds
-	old    *rowstore.Column // nil if it is new
-	bound  *sql.Column      // set by bind
+	name string
+	slot codec.Slot
+	old  *rowstore.Column // nil if it is new
+	declaration
+}
+
+// declaration is what a column's definition says.
+type declaration struct {
+	declared *ast.ColumnType // until bindTypes makes a Type of it; nil if it has its Type already
+	Type     value.Type
+
+	notNull, saysNull, automatic, virtual, functional, invisible bool
+
+	defaultValue, onUpdate, generated formula
+	literal                           value.Value // of a new literal default
+	comment                           codec.Text
 }
 
 type index struct {
@@ -51,15 +62,15 @@ type index struct {
 type part struct {
 	column     *column
 	name       string
-	expression ast.Expr
+	expression formula
 	prefix     int
+	descending bool
 }
 
 type check struct {
 	codec.Check
-	parsed  ast.Expr
-	bound   sql.Expression
-	existed bool
+	condition formula
+	verified  bool // the old rows are known to meet it, if it is enforced
 }
 
 type foreignKey struct {
@@ -91,9 +102,9 @@ func (r *run) draftOf(table rowstore.Table) (_ *draft, err error) {
 		x := &index{Index: stored, existed: true}
 		for _, p := range stored.Parts {
 			c := bySlot[p.Slot]
-			x.parts = append(x.parts, &part{column: c, prefix: p.Prefix})
+			x.parts = append(x.parts, &part{column: c, prefix: p.Prefix, descending: p.Descending})
 			if c.old.Functional {
-				x.parts[len(x.parts)-1].expression = c.given.GeneratedExpr
+				x.parts[len(x.parts)-1].expression = c.generated
 			}
 		}
 		if len(x.parts) > 0 {
@@ -101,8 +112,8 @@ func (r *run) draftOf(table rowstore.Table) (_ *draft, err error) {
 		}
 	}
 	for _, stored := range d.table.Checks {
-		c := &check{Check: stored, existed: true}
-		if c.parsed, err = parseExpression(stored.Expression); err != nil {
+		c := &check{Check: stored, verified: true}
+		if c.condition, err = storedFormula(stored.Expression); err != nil {
 			return nil, err
 		}
 		d.checks = append(d.checks, c)
@@ -118,37 +129,18 @@ func (r *run) draftOf(table rowstore.Table) (_ *draft, err error) {
 }
 
 func columnOf(stored *rowstore.Column) (_ *column, err error) {
-	given := ast.ColumnType{
-		ResolvedType: stored.Codec.Type(), NotNull: ast.BoolVal(!stored.Nullable), Autoincrement: ast.BoolVal(stored.AutoIncrement),
-		Stored: ast.BoolVal(!stored.Virtual), Comment: ast.NewStrVal([]byte(stored.Comment)),
-	}
-	if given.Default, err = parseExpression(stored.Default); err != nil {
+	c := &column{name: stored.Name, slot: stored.Slot, old: stored, declaration: declaration{
+		Type: stored.Codec.ValueType(), notNull: !stored.Nullable, automatic: stored.AutoIncrement,
+		virtual: stored.Virtual, functional: stored.Functional, invisible: stored.Invisible, comment: stored.Comment,
+	}}
+	if c.defaultValue, err = storedFormula(stored.Default); err != nil {
 		return nil, err
 	}
-	if given.OnUpdate, err = parseExpression(stored.OnUpdate); err != nil {
+	if c.onUpdate, err = storedFormula(stored.OnUpdate); err != nil {
 		return nil, err
 	}
-	if given.GeneratedExpr, err = parseExpression(stored.Generated); err != nil {
-		return nil, err
-	}
-	return &column{name: stored.Name, slot: stored.Slot, given: given, bounds: stored.Type.Bounds(), old: stored}, nil
-}
-
-// parseExpression reads a stored expression. It returns nil for none.
-func parseExpression(text codec.Text) (ast.Expr, error) {
-	if text == "" {
-		return nil, nil
-	}
-	parsed, err := syntax.Parser{}.ParseSimple("SELECT " + string(text))
-	if err != nil {
-		return nil, err
-	}
-	if query, ok := parsed.(*ast.Select); ok && len(query.SelectExprs) == 1 {
-		if item, ok := query.SelectExprs[0].(*ast.AliasedExpr); ok {
-			return item.Expr, nil
-		}
-	}
-	return nil, fmt.Errorf("%q is not an expression", text)
+	c.generated, err = storedFormula(stored.Generated)
+	return c, err
 }
 
 // columnNamed returns the column that has a name in the draft, or nil.
@@ -183,7 +175,7 @@ func remove[T any](list *[]*T, matches func(*T) bool) bool {
 func references(e ast.Expr) (names []*ast.ColName) {
 	if e != nil {
 		syntax.Visit(e, func(node any) {
-			if name, ok := node.(*ast.ColName); ok {
+			if name, ok := node.(*ast.ColName); ok && !isVariable(name) {
 				names = append(names, name)
 			}
 		})

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
@@ -18,7 +19,10 @@ func (r *run) dropTables(s *ast.DDL) error {
 		missing []string
 	)
 	for _, given := range s.FromTables {
-		name, err := r.nameOf(given)
+		name, err := r.target(given, sql.PrivilegeType_Drop)
+		if s.Temporary && sqlerr.Is(err, sqlerr.TableDenied) {
+			err = nil // It cannot reach a table that is not the session's own.
+		}
 		if err != nil {
 			return err
 		}
@@ -99,7 +103,7 @@ func (r *run) childOutside(parent rowstore.Table, tables []rowstore.Table) (*obj
 }
 
 func (r *run) truncate(given ast.TableName) error {
-	name, err := r.nameOf(given)
+	name, err := r.target(given, sql.PrivilegeType_Drop)
 	if err != nil {
 		return err
 	}

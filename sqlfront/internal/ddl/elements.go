@@ -2,13 +2,14 @@ package ddl
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
@@ -64,14 +65,23 @@ func (d *draft) newColumn() *column { return &column{slot: d.table.NewSlot()} }
 
 // redefine gives a column a definition, and adds the keys that this declares.
 func (d *draft) redefine(c *column, definition *ast.ColumnDefinition) error {
-	c.name, c.given, c.bounds = definition.Name.String(), definition.Type, scalar.BoundsGiven(&definition.Type)
-	if kind, ok := kindOfKeyOption[c.given.KeyOpt]; ok {
+	given := &definition.Type
+	c.name = definition.Name.String()
+	c.declaration = declaration{
+		declared: given, notNull: bool(given.NotNull || given.Autoincrement), saysNull: bool(given.Null), automatic: bool(given.Autoincrement),
+		virtual: given.GeneratedExpr != nil && !bool(given.Stored), invisible: slices.Contains(d.statement.Table.Invisible, c.name),
+		defaultValue: formula{tree: given.Default}, onUpdate: formula{tree: given.OnUpdate}, generated: formula{tree: given.GeneratedExpr},
+	}
+	if given.Comment != nil {
+		c.comment = codec.Text(given.Comment.Val)
+	}
+	if kind, ok := kindOfKeyOption[given.KeyOpt]; ok {
 		d.indexes = append(d.indexes, &index{Index: codec.Index{Kind: kind}, parts: []*part{{column: c}}})
 	}
-	if c.given.ForeignKeyDef == nil {
+	if given.ForeignKeyDef == nil {
 		return nil
 	}
-	key := *c.given.ForeignKeyDef
+	key := *given.ForeignKeyDef
 	key.Source = ast.Columns{definition.Name}
 	return d.addForeignKey("", &key)
 }
@@ -86,12 +96,18 @@ func (d *draft) addIndex(spec *ast.IndexSpec) error {
 	}
 	x := &index{Index: codec.Index{Name: spec.ToName.String(), Kind: kind}}
 	for _, option := range spec.Options {
-		if strings.EqualFold(option.Name, "comment") {
+		switch strings.ToLower(option.Name) {
+		case "comment":
 			x.Comment = codec.Text(option.Value.Val)
+		case "visible", "invisible":
+			x.Invisible = strings.EqualFold(option.Name, "invisible")
 		}
 	}
+	if utf8.RuneCountInString(string(x.Comment)) > longestComment {
+		return sqlerr.New(indexCommentTooLong, "Comment for index '%s' is too long (max = %d)", x.Name, longestComment)
+	}
 	for _, field := range spec.Fields {
-		p := &part{name: field.Column.String(), expression: field.Expression}
+		p := &part{name: field.Column.String(), expression: formula{tree: field.Expression}, descending: strings.EqualFold(field.Order, ast.DescScr)}
 		if field.Length != nil {
 			length, err := strconv.ParseUint(string(field.Length.Val), 10, 16)
 			if err != nil {
@@ -111,7 +127,7 @@ func (d *draft) addConstraints(constraints []*ast.ConstraintDefinition) error {
 	for _, constraint := range constraints {
 		switch details := constraint.Details.(type) {
 		case *ast.CheckConstraintDefinition:
-			d.checks = append(d.checks, &check{Check: codec.Check{Name: constraint.Name, Enforced: details.Enforced}, parsed: details.Expr})
+			d.checks = append(d.checks, &check{Check: codec.Check{Name: constraint.Name, Enforced: details.Enforced}, condition: formula{tree: details.Expr}})
 		case *ast.ForeignKeyDefinition:
 			if err := d.addForeignKey(constraint.Name, details); err != nil {
 				return err

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
@@ -35,7 +35,10 @@ func (d *draft) indexForeignKeys() error {
 		d.indexes = append(d.indexes, x)
 	}
 	for _, x := range slices.Clone(d.indexes) {
-		if x.Implicit && slices.ContainsFunc(d.indexes, func(other *index) bool { return other != x && other.leadsWith(x.parts) }) {
+		replaces := func(other *index) bool {
+			return other != x && other.leadsWith(x.parts) && !slices.ContainsFunc(other.parts[:len(x.parts)], func(p *part) bool { return p.descending })
+		}
+		if x.Implicit && slices.ContainsFunc(d.indexes, replaces) {
 			remove(&d.indexes, func(other *index) bool { return other == x })
 		}
 	}
@@ -76,14 +79,14 @@ func (d *draft) writeForeignKeys() error {
 func (d *draft) checkChildColumn(key *foreignKey, c *column) error {
 	rewritten := key.OnUpdate == "CASCADE" || key.OnUpdate == setNull || key.OnDelete == setNull
 	switch {
-	case c.bound.Virtual:
+	case c.virtual:
 		return sqlerr.New(virtualInForeignKey, "Foreign key '%s' uses virtual column '%s' which is not supported.", key.Name, c.name)
-	case !c.bound.Nullable && (key.OnUpdate == setNull || key.OnDelete == setNull):
+	case c.notNull && (key.OnUpdate == setNull || key.OnDelete == setNull):
 		return sqlerr.New(setNullOnNotNull, "Column '%s' cannot be NOT NULL: needed in a foreign key constraint '%s' SET NULL", c.name, key.Name)
-	case rewritten && c.bound.Generated != nil:
+	case rewritten && c.generated.exists():
 		return errCannotAddForeignKey()
 	case (rewritten || key.OnDelete == "CASCADE") && slices.ContainsFunc(d.columns, func(other *column) bool {
-		return bool(other.given.Stored) && refersTo(other.given.GeneratedExpr, c.name)
+		return !other.virtual && refersTo(other.generated.tree, c.name)
 	}):
 		return errCannotAddForeignKey()
 	}
@@ -99,7 +102,7 @@ func (d *draft) resolveParent(key *foreignKey) error {
 		}
 	} else {
 		if !key.existed {
-			if err := d.authorizeOn(ast.AuthType_FOREIGN_KEY, name); err != nil {
+			if err := d.require(name, sql.PrivilegeType_References); err != nil {
 				return err
 			}
 		}

@@ -6,12 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
-	"github.com/dolthub/vitess/go/sqltypes"
-
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // MySQL's limits.
@@ -38,19 +35,22 @@ func (d *draft) resolveParts() error {
 		if first(d.indexes, func(x *index) bool { return x.Kind == codec.Primary }) != x {
 			return sqlerr.New(secondPrimaryKey, "Multiple primary key defined")
 		}
+		if x.Invisible {
+			return sqlerr.New(invisiblePrimaryKey, "A primary key index cannot be invisible")
+		}
 		x.Name = primaryName
 		for _, p := range x.parts {
 			switch {
-			case p.expression != nil:
+			case p.expression.exists():
 				return sqlerr.New(functionalPrimaryKey, "The primary key cannot be a functional index")
-			case bool(p.column.given.Null):
+			case p.column.saysNull:
 				return sqlerr.New(nullInPrimaryKey, "All parts of a PRIMARY KEY must be NOT NULL; if you need NULL in a key, use UNIQUE instead")
-			case p.column.given.GeneratedExpr != nil && !bool(p.column.given.Stored):
+			case p.column.virtual:
 				return sqlerr.New(wrongGeneratedUse, "'Defining a virtual generated column as primary key' is not supported for generated columns.")
 			}
-			p.column.given.NotNull = true
-			if p.column.old != nil && isNull(p.column.given.Default) {
-				p.column.given.Default = nil
+			p.column.notNull = true
+			if p.column.old != nil && isNull(p.column.defaultValue.tree) {
+				p.column.defaultValue = formula{}
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func (d *draft) resolveParts() error {
 
 func (d *draft) resolve(parts []*part) error {
 	for i, p := range parts {
-		if p.expression != nil {
+		if p.expression.exists() {
 			continue
 		}
 		if p.column = cmp.Or(p.column, d.columnNamed(p.name)); p.column == nil {
@@ -77,7 +77,7 @@ func (d *draft) nameIndexes() error {
 	for _, x := range d.indexes {
 		if x.Name == "" {
 			base := "functional_index"
-			if x.parts[0].expression == nil {
+			if !x.parts[0].expression.exists() {
 				base = x.parts[0].column.name
 			}
 			name := base
@@ -112,6 +112,10 @@ func errKeyTooLong() error {
 }
 
 func (d *draft) checkIndexes() error {
+	if d.indexNamed(primaryName) == nil && d.variable("sql_require_primary_key") != "0" {
+		return sqlerr.New(primaryKeyRequired, "Unable to create or change a table without a primary key, "+
+			"when the system variable 'sql_require_primary_key' is set. Add a primary key to the table or unset this variable.")
+	}
 	if len(d.indexes) > maxIndexes {
 		return sqlerr.New(tooManyKeys, "Too many keys specified; max %d keys allowed", maxIndexes)
 	}
@@ -126,6 +130,9 @@ func (d *draft) checkIndexes() error {
 		if len(x.parts) > limit {
 			return sqlerr.New(tooManyKeyParts, "Too many key parts specified; max %d parts allowed", limit)
 		}
+		if (x.Kind == codec.FullText || x.Kind == codec.Spatial) && slices.ContainsFunc(x.parts, func(p *part) bool { return p.descending }) {
+			return sqlerr.New(wrongUsage, "Incorrect usage of spatial/fulltext/hash index and explicit index order")
+		}
 		if err := check(x); err != nil {
 			return err
 		}
@@ -139,33 +146,33 @@ func (d *draft) checkIndexes() error {
 
 func (x *index) duplicates(other *index) bool {
 	return x.Kind == other.Kind && slices.EqualFunc(x.parts, other.parts, func(a, b *part) bool {
-		return a.column == b.column && a.prefix == b.prefix
+		return a.column == b.column && a.prefix == b.prefix && a.descending == b.descending
 	})
 }
 
 func checkOrdered(x *index) error {
 	var size int64
 	for _, p := range x.parts {
-		t, name := p.column.bound.Type, p.column.name
-		text, isString := t.(sql.StringType)
-		if p.prefix > 0 && !types.IsTextBlob(t) && (!isString || int64(p.prefix) >= text.MaxCharacterLength()) {
+		t, name := p.column.Type, p.column.name
+		isString := t.IsString() && !t.HasMembers()
+		if p.prefix > 0 && t.Base != value.Text && (!isString || p.prefix >= int(t.Length)) {
 			// An old index follows its column to a type that needs no prefix.
-			if !x.existed && (!isString || int64(p.prefix) > text.MaxCharacterLength()) {
+			if !x.existed && (!isString || p.prefix > int(t.Length)) {
 				return sqlerr.New(wrongPrefix, "Incorrect prefix key; the used key part isn't a string, the used length is longer than "+
 					"the key part, or the storage engine doesn't support unique prefix keys")
 			}
 			p.prefix = 0
 		}
 		switch {
-		case p.expression != nil: // The library's types overstate lengths, so each key is checked instead.
-		case types.IsJSON(t):
+		case p.expression.exists(): // An expression's type may overstate its length, so each key is checked instead.
+		case t.Base == value.JSON:
 			return sqlerr.New(jsonInKey, "JSON column '%s' supports indexing only via generated columns on a specified JSON path.", name)
-		case isSpatial(t) && x.Kind == codec.Plain && len(x.parts) == 1:
+		case t.Base == value.Geometry && x.Kind == codec.Plain && len(x.parts) == 1:
 			x.Kind = codec.Spatial
 			return checkSpatial(x)
 		case p.prefix > 0:
-			size += int64(p.prefix) * text.CharacterSet().MaxLength()
-		case types.IsTextBlob(t) || isSpatial(t) || t.Type() == sqltypes.Vector:
+			size += int64(p.prefix) * t.Collation.CharacterSet().MaxLength()
+		case t.Base == value.Text || t.Base == value.Geometry || t.Base == value.Vector:
 			return sqlerr.New(blobWithoutPrefix, "BLOB/TEXT column '%s' used in key specification without a key length", name)
 		default:
 			size += sizeInMySQL(t)
@@ -179,9 +186,7 @@ func checkOrdered(x *index) error {
 
 func checkFullText(x *index) error {
 	for _, p := range x.parts {
-		c := p.column.bound
-		if !types.IsTextOnly(c.Type) || c.Virtual ||
-			c.Type.(sql.StringType).Collation() != x.parts[0].column.bound.Type.(sql.StringType).Collation() {
+		if t := p.column.Type; !t.IsText() || t.HasMembers() || p.column.virtual || t.Collation != x.parts[0].column.Type.Collation {
 			return sqlerr.New(wrongFullTextColumn, "Column '%s' cannot be part of FULLTEXT index", p.column.name)
 		}
 		p.prefix = 0
@@ -190,10 +195,10 @@ func checkFullText(x *index) error {
 }
 
 func checkSpatial(x *index) error {
-	switch c := x.parts[0].column.bound; {
-	case !isSpatial(c.Type):
+	switch c := x.parts[0].column; {
+	case c.Type.Base != value.Geometry:
 		return sqlerr.New(wrongSpatialColumn, "A SPATIAL index may only contain a geometrical type column")
-	case c.Nullable:
+	case !c.notNull:
 		return sqlerr.New(nullInSpatialKey, "All parts of a SPATIAL index must be NOT NULL")
 	}
 	x.parts[0].prefix = 0

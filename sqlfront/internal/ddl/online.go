@@ -38,8 +38,8 @@ func (d *draft) checkOnline(rewrites bool) error {
 		return nil
 	case rewrites:
 		reason = "The change rewrites the table"
-	case slices.ContainsFunc(d.checks, func(c *check) bool { return c.Enforced && !c.existed }):
-		reason = "Adding a check constraint reads every row"
+	case d.hasUnverifiedChecks():
+		reason = "Adding a check constraint or changing partitions reads every row"
 	case d.checksForeignKeys() && slices.ContainsFunc(d.foreignKeys, func(key *foreignKey) bool { return !key.existed }):
 		reason = "Adding foreign keys needs foreign_key_checks=OFF"
 	default:

@@ -1,115 +1,112 @@
 package ddl
 
 import (
-	"errors"
-	"io"
 	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+	"github.com/layersql/layersql/sqlfront/internal/write"
 )
 
 // createFromQuery is CREATE TABLE ... SELECT.
-func (d *draft) createFromQuery(query ast.SelectStatement) error {
+func (d *draft) createFromQuery(tree ast.SelectStatement) error {
 	if !d.temporary {
-		if err := d.authorizeOn(ast.AuthType_INSERT, d.name); err != nil {
+		if err := d.require(d.name, sql.PrivilegeType_Insert); err != nil {
 			return err
 		}
 	}
-	plan, err := d.Plan(d.ctx, query)
+	query, err := d.Host.Plan(tree)
 	if err != nil {
 		return err
 	}
-	sources := make(map[*column]source)
-	for i, selected := range plan.Schema(d.ctx) {
-		c := d.columnNamed(selected.Name)
-		if _, twice := sources[c]; twice {
-			return errDuplicateColumn(selected.Name)
-		}
-		if c == nil {
-			if c, err = d.columnLike(selected, selectedColumn(d.ctx, plan, i)); err != nil {
-				return err
-			}
-		}
-		// The query's columns come last, in its order.
-		d.columns = append(slices.DeleteFunc(d.columns, func(other *column) bool { return other == c }), c)
-		sources[c] = source{position: i, from: selected.Type, converts: true}
+	targets, err := d.addSelected(query.Results)
+	if err != nil {
+		return err
 	}
 	table, err := d.create()
 	if err != nil {
 		return err
 	}
-	if d.affected, err = d.fill(table, sources, func(add func(sql.Row) error) error { return d.eachResult(plan, add) }); err != nil {
+	d.affected, err = d.fill(table, func(m *write.Maker, add func() error) error {
+		rows, err := query.Open()
+		if err != nil {
+			return err
+		}
+		return result.Each(rows, func(row []value.Value) error {
+			m.Start()
+			for i, c := range targets {
+				if err := m.Set(d.table.ColumnAt(c.slot), row[i], query.Results[i].Type); err != nil {
+					return err
+				}
+			}
+			return add()
+		})
+	})
+	if err != nil {
 		return err
 	}
 	return d.verifyRows(d.Txn.Current(table), true)
 }
 
-func (d *draft) eachResult(plan sql.Node, f func(sql.Row) error) error {
-	rows, err := d.Analyzer.ExecBuilder.Build(d.ctx, plan, nil)
-	if err != nil {
-		return err
-	}
-	for err == nil {
-		var row sql.Row
-		if row, err = rows.Next(d.ctx); err == nil {
-			err = f(row)
+// addSelected returns the column for each of a query's. They come last in the table, in the query's order.
+func (d *draft) addSelected(results []bind.Result) (targets []*column, err error) {
+	for _, selected := range results {
+		c := d.columnNamed(selected.Name)
+		switch {
+		case c == nil:
+			if c, err = d.columnLike(selected); err != nil {
+				return nil, err
+			}
+		case slices.Contains(targets, c):
+			return nil, errDuplicateColumn(selected.Name)
+		case c.generated.exists():
+			return nil, sqlerr.New(generatedGivenValue, "The value specified for generated column '%s' in table '%s' is not allowed.",
+				c.name, d.name.Table)
 		}
+		d.columns = append(slices.DeleteFunc(d.columns, func(other *column) bool { return other == c }), c)
+		targets = append(targets, c)
 	}
-	if closing := rows.Close(d.ctx); errors.Is(err, io.EOF) {
-		return closing
-	}
-	return err
+	return targets, nil
 }
 
-func (d *draft) columnLike(selected, origin *sql.Column) (_ *column, err error) {
-	c, t := d.newColumn(), selected.Type
-	if variable, ok := t.(sql.SystemVariableType); ok {
-		t = variable.UnderlyingType()
+// columnLike returns a column for a result, with the default and the comment of the column that it shows.
+func (d *draft) columnLike(selected bind.Result) (_ *column, err error) {
+	c := d.newColumn()
+	c.name, c.Type, c.notNull = selected.Name, codec.Storable(selected.Type), !selected.Nullable
+	zero := c.notNull && (c.Type.IsNumber() || c.Type.Base == value.Char || c.Type.Base == value.VarChar || c.Type.Base == value.Time)
+	var given codec.Text
+	if selected.Layout == nil {
+		c.Type = computedType(selected.Type)
+	} else {
+		origin := &selected.Layout.Definition.Columns[selected.Position]
+		c.comment, given, zero = origin.Comment, origin.Default, zero && origin.AutoIncrement
+		if c.onUpdate, err = storedFormula(origin.OnUpdate); err != nil {
+			return nil, err
+		}
 	}
-	c.name, c.given = selected.Name, ast.ColumnType{ResolvedType: t, NotNull: ast.BoolVal(!selected.Nullable)}
-	if origin == nil {
-		return c, nil
+	if zero {
+		given = spellLiteral(c.Type.Zero(), c.Type)
 	}
-	value := origin.Default
-	if c.bounds = scalar.BoundsOf(origin); value == nil {
-		return c, nil
-	}
-	text := expressionText(d.ctx, value, nil)
-	if stored, ok := value.Expr.(*sql.UnresolvedColumnDefault); ok {
-		text = codec.Text(stored.ExprString)
-	}
-	if c.given.Default, err = parseExpression(text); len(references(c.given.Default)) > 0 {
-		c.given.Default = nil // The columns that it needs may not have been selected.
+	if c.defaultValue, err = storedFormula(given); len(references(c.defaultValue.tree)) > 0 {
+		c.defaultValue = formula{} // The columns that it needs may not have been selected.
 	}
 	return c, err
 }
 
-// selectedColumn returns the table's column that a query gives unchanged as its
-// column i, if there is one.
-func selectedColumn(ctx *sql.Context, node sql.Node, i int) *sql.Column {
-	schema, children := node.Schema(ctx), node.Children()
-	if len(children) != 1 {
-		return schema[i]
+// computedType returns the type that MySQL gives a column for an expression.
+func computedType(t value.Type) value.Type {
+	const widestInt, longestVarchar = 9, 512
+	switch {
+	case t.Base == value.BigInt && t.Width() <= widestInt:
+		return value.IntegerType(value.Integer, t.Unsigned)
+	case t.Base == value.VarChar && t.Length > longestVarchar:
+		return codec.Storable(value.Type{Base: value.Text, Length: uint32(t.MaxBytes()), Collation: t.Collation})
 	}
-	below := children[0].Schema(ctx)
-	projector, ok := node.(sql.Projector)
-	if !ok {
-		if len(below) != len(schema) {
-			return nil
-		}
-		return selectedColumn(ctx, children[0], i)
-	}
-	e := projector.ProjectedExprs()[i]
-	if alias, ok := e.(*expression.Alias); ok {
-		e = alias.Child
-	}
-	if field, ok := e.(*expression.GetField); ok && uint(field.Index()) < uint(len(below)) {
-		return selectedColumn(ctx, children[0], field.Index())
-	}
-	return nil
+	return codec.Storable(t)
 }

@@ -17,11 +17,11 @@ import (
 
 func (r *run) renameTables(s *ast.DDL) error {
 	for i := range s.FromTables {
-		from, err := r.nameOf(s.FromTables[i])
+		from, err := r.target(s.FromTables[i], sql.PrivilegeType_Drop, sql.PrivilegeType_Alter)
 		if err != nil {
 			return err
 		}
-		to, err := r.nameOf(s.ToTables[i])
+		to, err := r.newName(s.ToTables[i], from)
 		if err != nil {
 			return err
 		}
@@ -40,6 +40,15 @@ func (r *run) renameTables(s *ast.DDL) error {
 		}
 	}
 	return nil
+}
+
+// newName returns a name that the session may give to a table.
+func (r *run) newName(given ast.TableName, from engine.Name) (engine.Name, error) {
+	to, err := r.nameOf(given)
+	if err != nil || r.Txn.HasTemporary(from) {
+		return to, err
+	}
+	return to, r.require(to, sql.PrivilegeType_Create, sql.PrivilegeType_Insert)
 }
 
 // renameTable takes along whatever knows the table by name.
@@ -121,7 +130,7 @@ func (r *run) renameView(from, to engine.Name) error {
 // keywords, and any run of the others.
 func replaceName(statement codec.Text, sqlMode, name string, keywords ...string) codec.Text {
 	text := string(statement)
-	scanner := syntax.NewScanner(text, syntax.Mode{AnsiQuotes: sql.NewSqlModeFromString(sqlMode).AnsiQuotes()})
+	scanner := syntax.NewScanner(text, syntax.ParseMode(sqlMode))
 	spelling := func(t syntax.Token) string { return strings.ToUpper(text[t.Start:t.End]) }
 	token := scanner.Next()
 	for token.Kind != syntax.End && spelling(token) != keywords[0] {

@@ -7,23 +7,47 @@ import (
 	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/analyzer"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Environment is what a statement runs in. Txn must have an open statement of kind DDL.
 type Environment struct {
 	Txn      *rowstore.Txn
-	Analyzer *analyzer.Analyzer
 	Links    *objects.Cache
-	// Plan returns the finished plan of the query of CREATE TABLE ... SELECT.
-	Plan func(*sql.Context, ast.SelectStatement) (sql.Node, error)
+	Accounts *accounts.Accounts
+	Host     Host
+	// Env and Settings are those of the statement, which converts values strictly if its mode says so.
+	Env      *expr.Env
+	Settings expr.Settings
+}
+
+// Host is the connection, which has the query engine and knows the statement's arguments.
+type Host interface {
+	// IsSystem reports whether a database exists without being stored.
+	IsSystem(database string) bool
+	// Bind checks a query's names and privileges.
+	Bind(tree ast.SelectStatement) (*bind.Statement, error)
+	// Plan readies a query to run within the statement.
+	Plan(tree ast.SelectStatement) (Query, error)
+	// Evaluate computes an expression that reads no column.
+	Evaluate(tree ast.Expr) (value.Value, value.Type, error)
+}
+
+// Query is one that has been planned.
+type Query struct {
+	Results []bind.Result
+	Open    func() (result.Rows, error)
 }
 
 // run is one statement's execution.
@@ -35,66 +59,78 @@ type run struct {
 }
 
 // Handles reports whether Run takes a statement.
-func Handles(statement ast.Statement) bool {
-	switch s := statement.(type) {
-	case *ast.AlterTable, *ast.DBDDL:
+func Handles(s *syntax.Statement) bool {
+	switch s.Command.(type) {
+	case syntax.AlterRoutine, syntax.DropRoutine:
 		return true
-	case *ast.DDL:
-		if s.ViewSpec != nil || s.TriggerSpec != nil || s.ProcedureSpec != nil || s.EventSpec != nil || len(s.FromViews) > 0 {
-			return false
-		}
-		return s.Action != ast.AlterStr
+	}
+	switch s.AST.(type) {
+	case *ast.AlterTable, *ast.DBDDL, *ast.DDL:
+		return !accounts.Handles(s.AST)
 	}
 	return false
 }
 
 // Run stages a statement and returns the number of affected rows. It does not
 // change the parsed statement, which may be run again.
-func Run(ctx *sql.Context, env Environment, statement *syntax.Statement) (affected int, err error) {
-	r := &run{Environment: env, ctx: ctx, statement: statement}
+func Run(env Environment, statement *syntax.Statement) (affected int, err error) {
+	r := &run{Environment: env, ctx: env.Env.Ctx, statement: statement}
+	switch s := statement.Command.(type) {
+	case syntax.AlterRoutine:
+		err = r.alterRoutine(s)
+	case syntax.DropRoutine:
+		err = r.dropRoutine(s)
+	}
 	switch s := statement.AST.(type) {
 	case *ast.AlterTable:
 		err = r.alterTable(s)
 	case *ast.DBDDL:
 		err = r.defineDatabase(s)
 	case *ast.DDL:
-		err = r.defineTable(s)
+		err = r.define(s)
 	}
 	return r.affected, err
 }
 
-func (r *run) defineTable(s *ast.DDL) error {
-	auth := s.Auth
-	if auth.AuthType == ast.AuthType_CREATE { // The parser asks for it on the whole database.
-		auth.TargetType, auth.TargetNames = ast.AuthTargetType_SingleTableIdentifier, []string{s.Table.DbQualifier.String(), s.Table.Name.String()}
-	}
-	if !s.Temporary || s.Action != ast.DropStr { // Anyone may drop their own temporary table.
-		if err := r.authorize(auth); err != nil {
-			return err
-		}
-	}
-	switch s.Action {
-	case ast.CreateStr:
+func (r *run) define(s *ast.DDL) error {
+	drops := s.Action == ast.DropStr
+	switch {
+	case s.ViewSpec != nil:
+		return r.createView(s)
+	case len(s.FromViews) > 0:
+		return r.dropViews(s)
+	case s.TriggerSpec != nil && drops:
+		return r.dropTrigger(s)
+	case s.TriggerSpec != nil:
+		return r.createTrigger(s)
+	case s.ProcedureSpec != nil:
+		return r.createRoutine(s)
+	case s.EventSpec != nil:
+		return r.defineEvent(s)
+	case s.Action == ast.CreateStr:
 		return r.createTable(s)
-	case ast.DropStr:
+	case drops:
 		return r.dropTables(s)
-	case ast.RenameStr:
+	case s.Action == ast.RenameStr:
 		return r.renameTables(s)
-	case ast.TruncateStr:
+	case s.Action == ast.TruncateStr:
 		return r.truncate(s.Table)
 	}
 	return sqlerr.Unsupported(ast.String(s))
 }
 
-func (r *run) authorize(auth ast.AuthInformation) error {
-	handler := r.Analyzer.Catalog.AuthorizationHandler()
-	return handler.HandleAuth(r.ctx, handler.NewQueryState(r.ctx), auth)
+// require checks privileges on a table, or on a database if the name has no table.
+func (r *run) require(on engine.Name, privileges ...sql.PrivilegeType) error {
+	return r.Accounts.Require(r.ctx, on.Database, on.Table, privileges...)
 }
 
-func (r *run) authorizeOn(privilege string, table engine.Name) error {
-	return r.authorize(ast.AuthInformation{
-		AuthType: privilege, TargetType: ast.AuthTargetType_SingleTableIdentifier, TargetNames: []string{table.Database, table.Table},
-	})
+// target returns the name of a table on which the session has some privileges. Its own temporary tables need none.
+func (r *run) target(table ast.TableName, privileges ...sql.PrivilegeType) (engine.Name, error) {
+	name, err := r.nameOf(table)
+	if err != nil || r.Txn.HasTemporary(name) {
+		return name, err
+	}
+	return name, r.require(name, privileges...)
 }
 
 // catalog returns the newest catalog, with what the statement has staged.
@@ -106,20 +142,14 @@ func (r *run) links() (*objects.Links, error) { return r.Links.Of(r.catalog()) }
 func (r *run) nameOf(table ast.TableName) (engine.Name, error) {
 	name := engine.Name{Database: cmp.Or(table.DbQualifier.String(), r.ctx.GetCurrentDatabase()), Table: table.Name.String()}
 	if name.Database == "" {
-		return name, sql.ErrNoDatabaseSelected.New()
+		return name, errNoDatabaseSelected
 	}
 	if database, ok := r.catalog().Database(name.Database); ok {
 		name.Database = database.Name
-	} else if r.isSystem(name.Database) {
+	} else if r.Host.IsSystem(name.Database) {
 		return name, r.errSystem(name.Database)
 	}
 	return name, nil
-}
-
-// isSystem reports whether a database exists without being stored.
-func (r *run) isSystem(database string) bool {
-	_, stored := r.catalog().Database(database)
-	return !stored && r.Analyzer.Catalog.HasDatabase(r.ctx, database)
 }
 
 func (r *run) errSystem(database string) error {
@@ -165,6 +195,8 @@ func (r *run) errNoTable(name engine.Name) error {
 	}
 	return sqlerr.New(sqlerr.NoSuchTable, "Table '%s' doesn't exist", name)
 }
+
+var errNoDatabaseSelected = sqlerr.New(sqlerr.NoDatabase, "No database selected")
 
 func errNoDatabase(name string) error {
 	return sqlerr.New(sqlerr.UnknownDatabase, "Unknown database '%s'", name)
@@ -212,10 +244,10 @@ func (r *run) note(err error) {
 	r.ctx.Session.Warn(&sql.Warning{Level: "Note", Code: e.Num, Message: e.Message})
 }
 
-// isOn reads a session variable that is a switch.
-func (r *run) isOn(variable string) bool {
-	value, err := r.ctx.GetSessionVariable(r.ctx, variable)
-	return err != nil || fmt.Sprint(value) != "0"
+// variable returns the text of a session variable that exists.
+func (r *run) variable(name string) string {
+	v, _ := r.ctx.GetSessionVariable(r.ctx, name)
+	return fmt.Sprint(v)
 }
 
-func (r *run) checksForeignKeys() bool { return r.isOn("foreign_key_checks") }
+func (r *run) checksForeignKeys() bool { return r.variable("foreign_key_checks") != "0" }

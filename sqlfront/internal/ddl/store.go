@@ -1,18 +1,23 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+	"github.com/layersql/layersql/sqlfront/internal/write"
 )
 
 // store stages a finished draft in place of its table's definition.
 func (d *draft) store(table rowstore.Table) (err error) {
-	rewrites := d.table.Indexes[0].Tree != d.old.Definition.Indexes[0].Tree
+	rewrites := d.table.Indexes[0].Tree != d.old.Definition.Indexes[0].Tree || d.discards != ""
 	for i, c := range d.columns {
 		rewrites = rewrites || !c.keepsRows(&d.table.Columns[i])
 	}
@@ -54,8 +59,8 @@ func (d *draft) converts(c *column) bool {
 // keepsRows reports whether the stored rows are right for a column as it is to be.
 func (c *column) keepsRows(now *codec.Column) bool {
 	if c.old == nil {
-		_, hasZero := zeroOf(c.bound.Type)
-		return !now.AutoIncrement && now.Generated == "" && c.bound.Default.IsLiteral() && (now.Nullable || hasZero)
+		_, same := c.initialValue()
+		return same
 	}
 	return now.Type.Holds(c.old.Type) && (now.Nullable || !c.old.Nullable) && (!now.AutoIncrement || c.old.AutoIncrement) &&
 		(now.Generated == "" || now.Generated == c.old.Generated)
@@ -64,59 +69,107 @@ func (c *column) keepsRows(now *codec.Column) bool {
 // setInitialFields gives each new column the one value that it has in all old rows.
 func (d *draft) setInitialFields() error {
 	for i, c := range d.columns {
-		if c.old != nil {
+		v, _ := c.initialValue()
+		if c.old != nil || v.IsNull() {
 			continue
 		}
-		value, err := d.defaultOf(c.bound, nil, 1)
+		stored, err := codec.New(d.table.Columns[i].Type)
 		if err != nil {
 			return err
 		}
-		if value == nil {
-			continue
-		}
-		stored, err := codec.New(d.table.Columns[i].Type, scalar.ZoneOf(d.ctx))
-		if err != nil {
-			return err
-		}
-		field, err := stored.AppendField(d.ctx, []byte{}, value)
-		if err != nil {
-			return err
-		}
-		d.table.Columns[i].Initial = &field
+		d.table.Columns[i].Initial = new(stored.Write([]byte{}, v))
 	}
 	return nil
 }
 
 // rewrite streams the old rows into new trees.
 func (d *draft) rewrite(table rowstore.Table) error {
-	sources := make(map[*column]source)
-	for _, c := range d.columns {
-		if c.old != nil {
-			sources[c] = source{
-				position: d.old.Definition.ColumnAt(c.slot), from: c.old.Codec.Type(),
-				converts: d.converts(c), keepsZero: c.old.AutoIncrement,
-			}
-		}
+	discarded, err := d.rowTest(table.Layout, d.discards)
+	if err != nil {
+		return err
 	}
-	_, err := d.fill(table, sources, func(add func(sql.Row) error) error {
-		return d.eachRow(table, func(old sql.Row, _ *codec.Row) error { return add(old) })
+	converts := make([]bool, len(d.columns))
+	for i, c := range d.columns {
+		converts[i] = d.converts(c)
+	}
+	_, err = d.fill(table, func(m *write.Maker, add func() error) error {
+		m.FillsZero = true
+		m.KeepsZero = m.KeepsZero || slices.ContainsFunc(d.columns, func(c *column) bool { return c.automatic && c.old != nil && c.old.AutoIncrement })
+		return d.eachRow(table, func(old *codec.Row) error {
+			if skip, err := discarded(old); skip || err != nil {
+				return err
+			}
+			m.Start()
+			for i, c := range d.columns {
+				if err := d.carry(m, i, c, old, converts[i]); err != nil {
+					return err
+				}
+			}
+			return add()
+		})
 	})
 	return err
 }
 
-// fill replaces a table's rows with those made from what feed adds, and counts them.
-func (d *draft) fill(table rowstore.Table, sources map[*column]source, feed func(add func(sql.Row) error) error) (int, error) {
+// carry gives a column of a new row what it had in the old.
+func (d *draft) carry(m *write.Maker, position int, c *column, old *codec.Row, converts bool) error {
+	switch {
+	case c.generated.exists():
+		return nil
+	case c.old == nil && c.notNull && !c.automatic && !c.defaultValue.exists():
+		return d.carryNothing(m, position, c)
+	case c.old == nil:
+		return nil
+	}
+	field := old.Field(c.slot)
+	if field == nil && c.notNull && !c.automatic && d.Env.Strict {
+		return errInvalidNull()
+	}
+	if field == nil || !converts {
+		return m.Keep(position, field)
+	}
+	v, err := c.old.Codec.Read(field)
+	from := c.old.Codec.ValueType()
+	switch {
+	case err != nil:
+		return err
+	case from.Base == value.Enum && c.Type.Base == value.Enum && v.Uint() == 0: // what an ENUM holds in place of an invalid value
+		return m.Keep(position, field)
+	}
+	err = m.Set(position, v, from)
+	if from.Base == value.VarChar && c.Type.Base == value.VarChar && sqlerr.Is(err, sqlerr.DataTooLong) {
+		return sqlerr.New(sqlerr.DataTruncated, "Data truncated for column '%s' at row %d", c.name, m.Count())
+	}
+	return err
+}
+
+// carryNothing serves a new column that is NOT NULL and has no default. It gets its type's zero, if that is allowed.
+func (d *draft) carryNothing(m *write.Maker, position int, c *column) error {
+	switch {
+	case c.Type.Base == value.Geometry:
+		return errInvalidNull()
+	case c.Type.HasDate():
+		zero := value.String(d.Env.ToText(c.Type.Zero(), c.Type))
+		return m.Set(position, zero, value.TypeOfValue(zero, value.DefaultCollation))
+	}
+	return nil
+}
+
+func errInvalidNull() error { return sqlerr.New(invalidNull, "Invalid use of NULL value") }
+
+// fill replaces a table's rows with those that feed makes and adds, and counts them.
+func (d *draft) fill(table rowstore.Table, feed func(m *write.Maker, add func() error) error) (int, error) {
 	build, err := d.Txn.Rebuild(d.ctx, table, d.table)
 	if err != nil {
 		return 0, err
 	}
-	maker, row := d.newRowMaker(sources), new(codec.Row)
-	err = feed(func(input sql.Row) error {
-		values, err := maker.make(input)
-		if err == nil {
-			err = build.Layout().Encode(d.ctx, row, values)
-		}
-		if err != nil {
+	m, err := d.newMaker(build.Layout())
+	if err != nil {
+		return 0, err
+	}
+	err = feed(m, func() error {
+		row, err := m.Finish()
+		if err = cmp.Or(err, d.Env.Failure()); err != nil {
 			return err
 		}
 		return build.Add(row)
@@ -124,20 +177,28 @@ func (d *draft) fill(table rowstore.Table, sources map[*column]source, feed func
 	if err != nil {
 		return 0, err
 	}
-	return maker.count, build.Finish()
+	return m.Count(), build.Finish()
 }
 
-// eachRow reads a locked table. Its arguments to f are good during the call.
-func (d *draft) eachRow(table rowstore.Table, f func(sql.Row, *codec.Row) error) error {
-	var (
-		rows   rowstore.Cursor
-		values sql.Row
-	)
+func (d *draft) newMaker(layout *rowstore.Layout) (*write.Maker, error) {
+	bound, err := bind.Table(layout)
+	if err != nil {
+		return nil, err
+	}
+	m := write.NewMaker(bound, d.Env)
+	m.KeepsZero = strings.Contains(d.variable("sql_mode"), sql.NoAutoValueOnZero)
+	if d.nextAutoIncrement != nil {
+		m.Last = max(*d.nextAutoIncrement, 1) - 1
+	}
+	return m, nil
+}
+
+// eachRow reads a locked table. A row is good during its call.
+func (d *draft) eachRow(table rowstore.Table, f func(*codec.Row) error) error {
+	var rows rowstore.Cursor
 	err := d.Txn.Scan(d.ctx, &rows, table, rowstore.Read{Ranges: rowstore.Everything, Lock: rowstore.ForShare, View: rowstore.BeforeScan})
 	for err == nil && rows.Next() {
-		if values, err = table.Decode(values[:0], rows.Row(), nil); err == nil {
-			err = f(values, rows.Row())
-		}
+		err = f(rows.Row())
 	}
 	if err != nil {
 		return err

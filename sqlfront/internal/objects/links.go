@@ -7,6 +7,7 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 // Reference is a foreign key, with the table that declares it.
@@ -14,6 +15,22 @@ type Reference struct {
 	Child   engine.Name
 	Key     codec.ForeignKey
 	Columns []string // the child's
+}
+
+// Definition spells the foreign key as MySQL does, in SHOW CREATE TABLE and in the messages from which libraries read its parts.
+func (r Reference) Definition() string {
+	parent := syntax.QuoteName(r.Key.ParentTable)
+	if !SameName(r.Key.ParentDatabase, r.Child.Database) {
+		parent = syntax.QuoteName(r.Key.ParentDatabase) + "." + parent
+	}
+	text := fmt.Sprintf("CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)",
+		syntax.QuoteName(r.Key.Name), syntax.QuoteNames(r.Columns, ", "), parent, syntax.QuoteNames(r.Key.ParentColumns, ", "))
+	for _, on := range [][2]string{{"DELETE", r.Key.OnDelete}, {"UPDATE", r.Key.OnUpdate}} {
+		if event, action := on[0], on[1]; action != "" && action != "NO ACTION" {
+			text += " ON " + event + " " + action
+		}
+	}
+	return text
 }
 
 // Trigger is a trigger, with its table.
@@ -128,6 +145,16 @@ func (l *Links) Children(parent engine.Name) []Reference { return l.children[par
 // Triggers returns a database's triggers, oldest first.
 func (l *Links) Triggers(database string) []Trigger {
 	return l.triggers[engine.Name{Database: database}.Folded()]
+}
+
+// Trigger returns the trigger that has a name, or nil.
+func (l *Links) Trigger(name engine.Name) *Trigger {
+	for _, trigger := range l.Triggers(name.Database) {
+		if SameName(trigger.Name, name.Table) {
+			return &trigger
+		}
+	}
+	return nil
 }
 
 // HasTriggers reports whether a table may have a trigger.

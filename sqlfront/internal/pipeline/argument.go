@@ -1,10 +1,7 @@
 package pipeline
 
 import (
-	"strconv"
-
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/expression"
 
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -53,19 +50,4 @@ func sizeOf(args []Argument) (size int) {
 		}
 	}
 	return size
-}
-
-// placeholder returns the parser's name for the placeholder with this index.
-func placeholder(i int) string { return "v" + strconv.Itoa(i+1) }
-
-func bindArguments(args []Argument) (bindings, error) {
-	values := make(bindings, len(args))
-	for i, arg := range args {
-		given, err := value.ToLibrary(arg.Value, arg.Type)
-		if err != nil {
-			return nil, err
-		}
-		values[placeholder(i)] = expression.NewLiteral(given, arg.Type.Library())
-	}
-	return values, nil
 }

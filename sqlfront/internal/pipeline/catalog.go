@@ -1,13 +1,12 @@
 package pipeline
 
 import (
-	"strings"
-
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
@@ -72,7 +71,7 @@ func (d definitions) Past(engine.Name, *expr.Expr, *expr.Builder) (rowstore.Tabl
 // Authorize implements bind.Catalog.
 func (d definitions) Authorize(p bind.Privilege) error {
 	c := d.conn
-	if strings.EqualFold(p.On.Database, "information_schema") {
+	if dictionary.IsPublic(p.On.Database) && p.Type == sql.PrivilegeType_Select {
 		return nil // Its rows show each account what that may see.
 	}
 	rights, err := c.db.accounts.Rights(c.ctx)

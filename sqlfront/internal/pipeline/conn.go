@@ -67,8 +67,7 @@ func (c *Conn) startSession() {
 	c.session.SetLogger(c.db.log)
 	c.session.Connection = services{c}
 	c.state = c.session.State
-	c.ctx = sql.NewContext(context.Background(), sql.WithSession(c.session), sql.WithProcessList(processList{conn: c}),
-		sql.WithServices(sql.Services{LoadInfile: c.openLocalFile}))
+	c.ctx = sql.NewContext(context.Background(), sql.WithSession(c.session))
 	c.statements, c.named, c.calls = map[*Stmt]struct{}{}, map[string]*Stmt{}, calls{}
 	c.writes = writes{}
 	c.SetClient(c.client)
@@ -87,9 +86,6 @@ func (c *Conn) endSession() {
 
 // ID returns what CONNECTION_ID() does.
 func (c *Conn) ID() uint32 { return c.id }
-
-// Context returns the context that statements run in, for the SQL library's test suites.
-func (c *Conn) Context() *sql.Context { return c.ctx }
 
 // Settings returns the decoded session variables. The caller must not change them.
 func (c *Conn) Settings() *variables.Settings { return &c.session.Values.Settings }
@@ -132,7 +128,6 @@ func (c *Conn) SetClient(client Client) {
 		identity.Capabilities = mysql.CapabilityClientFoundRows
 	}
 	c.session.SetClient(identity)
-	c.session.SetPrivilegeSet(nil, 0)
 	c.process.identify(identity.User, client)
 }
 
@@ -141,13 +136,11 @@ func (c *Conn) Use(database string) error {
 	return c.operate(context.Background(), "", func() error { return c.use(database) })
 }
 
-func (c *Conn) use(name string) error {
+func (c *Conn) use(name string) (err error) {
 	if name != "" {
-		database, err := c.db.analyzer.Catalog.Database(c.ctx, name)
-		if err != nil {
+		if name, err = c.db.dictionary.Database(c.ctx, name); err != nil {
 			return err
 		}
-		name = database.Name()
 	}
 	c.session.SetCurrentDatabase(name)
 	return nil

@@ -8,20 +8,17 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/dolthub/go-mysql-server/sql/analyzer"
 	"github.com/rs/zerolog"
 	"github.com/sirupsen/logrus"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
-	"github.com/layersql/layersql/sqlfront/internal/catalog"
-	"github.com/layersql/layersql/sqlfront/internal/compat"
+	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/logs"
 	"github.com/layersql/layersql/sqlfront/internal/namedlock"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
-	"github.com/layersql/layersql/sqlfront/internal/system"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
@@ -37,17 +34,16 @@ type Options struct {
 
 // DB is the SQL side of one node. It is safe for concurrent use.
 type DB struct {
-	node     *engine.Node
-	options  Options
-	log      *logrus.Entry // for the SQL library
-	provider *provider
-	analyzer *analyzer.Analyzer
-	accounts *accounts.Accounts
-	globals  *variables.Globals
-	plans    *plancache.Cache
-	routines routines
-	links    objects.Cache
-	started  time.Time
+	node       *engine.Node
+	options    Options
+	log        *logrus.Entry // for the SQL library
+	dictionary *dictionary.Dictionary
+	accounts   *accounts.Accounts
+	globals    *variables.Globals
+	plans      *plancache.Cache
+	routines   routines
+	links      objects.Cache
+	started    time.Time
 
 	transactions transaction.Shared
 	namedLocks   *namedlock.Table
@@ -71,19 +67,16 @@ func Open(node *engine.Node, o Options) (*DB, error) {
 		plans: plancache.New(planCacheSize),
 	}
 	db.globals.Follows = func() bool { return node.Role() == engine.Follower }
-	db.provider = newProvider(catalog.NewProvider(system.Database(node)), db.namedLocks)
-	db.analyzer = compat.NewAnalyzer(db.provider, accounts.MarkDefiners)
-	db.provider.Install(db.analyzer)
 	var err error
-	if db.accounts, err = accounts.Attach(node, db.analyzer, o.Accounts); err != nil {
+	if db.accounts, err = accounts.Open(node, o.Accounts); err != nil {
 		return nil, err
 	}
-	db.provider.accounts = db.accounts
+	if db.dictionary, err = newDictionary(node, db.accounts); err != nil {
+		return nil, err
+	}
 	if directory := db.accounts.FileDirectory(); directory != "" {
 		db.globals.Store(variables.Assignment{Name: "secure_file_priv", Value: directory + string(filepath.Separator)})
 	}
-	executor := db.analyzer.ExecBuilder
-	executor.PriorityBuilder = builder{db: db, installed: executor.PriorityBuilder}
 	db.stopEvents = startEvents(db)
 	return db, nil
 }
@@ -93,9 +86,6 @@ func (db *DB) Accounts() *accounts.Accounts { return db.accounts }
 
 // Globals returns the global system variables.
 func (db *DB) Globals() *variables.Globals { return db.globals }
-
-// Analyzer returns the SQL library's planner, for its own test suites.
-func (db *DB) Analyzer() *analyzer.Analyzer { return db.analyzer }
 
 // Close kills every connection, and returns once none runs a statement or holds
 // a transaction.

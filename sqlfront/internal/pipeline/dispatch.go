@@ -2,20 +2,19 @@ package pipeline
 
 import (
 	"cmp"
-	"strings"
 	"time"
 
-	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/bridge"
+	"github.com/layersql/layersql/sqlfront/internal/ddl"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/routine"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/transaction"
 )
-
-// bindings are the values of a statement's placeholders, by name.
-type bindings = map[string]sql.Expression
 
 // execute starts a statement, for the client or for a stored program.
 func (c *Conn) execute(e *execution, q *candidate) error {
@@ -39,11 +38,18 @@ func (c *Conn) execute(e *execution, q *candidate) error {
 		return c.answer(e)(c.maintain(command))
 	case syntax.AlterAccount:
 		return c.finish(e, c.changeAccounts(func() error { return c.db.accounts.Alter(c.ctx, command) }))
+	case syntax.Show:
+		return c.answer(e)(c.show(q, command))
+	case syntax.Kill:
+		return c.attempt(e, transaction.Statement{}, func() error { return c.kill(q, command) })
 	case syntax.Nothing:
 		return nil
 	}
 	if accounts.Handles(s.AST) {
 		return c.finish(e, c.changeAccounts(func() error { return c.db.accounts.Run(c.ctx, s.AST) }))
+	}
+	if ddl.Handles(s) {
+		return c.define(e, q)
 	}
 	if handled, err := c.control(s); handled {
 		return c.finish(e, err)
@@ -51,24 +57,31 @@ func (c *Conn) execute(e *execution, q *candidate) error {
 	switch n := s.AST.(type) {
 	case *ast.Call:
 		return c.callRequested(e, n, q.args)
-	case *ast.Analyze:
-		if n.Action == "" {
-			return c.answer(e)(c.maintain(analysis(n)))
+	case *ast.Set:
+		if setsNextTransaction(n, s.Text) {
+			return c.finish(e, c.setNextTransaction(q, n))
 		}
+		return c.attempt(e, transaction.Statement{Lock: lockOf(s)}, func() error { return c.set(q, n) })
+	case *ast.Analyze:
+		return c.answer(e)(c.analyze(n))
 	case *ast.ShowGrants:
 		return c.answer(e)(c.showGrants(n))
 	case *ast.Execute:
 		return c.executeNamed(e, n)
-	case *ast.Show:
-		if strings.EqualFold(n.Type, "processlist") {
-			return c.answer(e)(c.showProcesses(n.Full), nil)
-		}
 	}
-	values, err := bindArguments(q.args)
-	if err != nil {
-		return err
+	return c.answer(e)(c.runInLibrary(s))
+}
+
+// runInLibrary runs one of the few statements that package bridge takes, and refuses any other.
+func (c *Conn) runInLibrary(s *syntax.Statement) (result.Table, error) {
+	needed, ok := bridge.Needs(s.AST)
+	if !ok {
+		return result.Table{}, sqlerr.Unsupported(syntax.FirstWords(s.Text, c.mode()))
 	}
-	return c.runPlanned(e, s, values)
+	if err := c.db.accounts.Require(c.ctx, "", "", needed...); err != nil {
+		return result.Table{}, err
+	}
+	return bridge.Run(c.ctx, s)
 }
 
 // answer returns the function that makes a command's table the result of e.
@@ -97,8 +110,6 @@ func (c *Conn) control(s *syntax.Statement) (handled bool, err error) {
 		err = c.state.RollbackTo(n.Identifier)
 	case *ast.ReleaseSavepoint:
 		err = c.state.Release(n.Identifier)
-	case *ast.Set:
-		return c.setNextTransaction(n, s.Text)
 	case *ast.Use:
 		err = errNoDatabase
 		if !n.DBName.IsEmpty() {

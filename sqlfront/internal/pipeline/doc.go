@@ -2,16 +2,10 @@
 // the script runner all go through its [Conn], so they share one set of
 // transaction rules, limits and error numbers.
 //
-// A statement takes one of three paths:
+// A query or a write is bound, planned and run by the query engine, and its plan is shared
+// through the node's cache. Any other statement is a command. It is carried out here, or by
+// package ddl, accounts or dictionary, which ask the engine for any expression that it holds.
 //
-//   - A command, such as COMMIT, XA, LOCK TABLES or CALL, is carried out here.
-//   - A statement of a known shape runs on a shortcut, unparsed or unplanned.
-//   - Anything else is bound, analyzed and executed by the SQL library.
-//
-// The last two run inside a scope of package transaction, which is left when the
-// last row has been read. The library never begins or ends a transaction, and it
-// starts no goroutine for a result: the caller pulls each row.
-//
-// Errors travel as they were raised, since the library branches on their kinds.
-// They get MySQL's numbers once, where a top-level statement ends.
+// Whatever uses tables runs inside a scope of package transaction, which is left when the
+// last row has been read. No goroutine is started for a result: the caller pulls each row.
 package pipeline

@@ -8,21 +8,16 @@ import (
 )
 
 const (
-	shuttingDown      sqlerr.Code = 1053
-	unknownThread     sqlerr.Code = 1094
-	notThreadOwner    sqlerr.Code = 1095
-	unknownStatement  sqlerr.Code = 1243
-	notUpdatable      sqlerr.Code = 1288
-	routineExists     sqlerr.Code = 1304
-	notInRoutine      sqlerr.Code = 1314
-	noData            sqlerr.Code = 1329
-	triggerExists     sqlerr.Code = 1359
-	resultFromTrigger sqlerr.Code = 1415
-	tooDeepRecursion  sqlerr.Code = 1456
-	tooManyPrepared   sqlerr.Code = 1461
-	internalError     sqlerr.Code = 1815
-	connectionKilled  sqlerr.Code = 1927
-	localFilesOff     sqlerr.Code = 3948
+	shuttingDown     sqlerr.Code = 1053
+	unknownThread    sqlerr.Code = 1094
+	notThreadOwner   sqlerr.Code = 1095
+	unknownStatement sqlerr.Code = 1243
+	notInRoutine     sqlerr.Code = 1314
+	tooDeepRecursion sqlerr.Code = 1456
+	tooManyPrepared  sqlerr.Code = 1461
+	internalError    sqlerr.Code = 1815
+	connectionKilled sqlerr.Code = 1927
+	localFilesOff    sqlerr.Code = 3948
 )
 
 var (

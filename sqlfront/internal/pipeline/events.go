@@ -1,17 +1,17 @@
 package pipeline
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"reflect"
 	"sync"
 	"time"
 
-	"github.com/dolthub/go-mysql-server/sql"
-
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 )
 
@@ -80,26 +80,22 @@ func (s *scheduler) wakeBy(t time.Time) {
 	}
 }
 
-func (s *scheduler) startDue(ctx context.Context, name string, now time.Time) error {
-	database, _ := s.db.provider.Database(s.clerk.ctx, name) // It may just have been dropped.
-	events, ok := database.(sql.EventDatabase)
-	if !ok {
-		return nil
-	}
-	all, _, err := events.GetEvents(s.clerk.ctx)
+func (s *scheduler) startDue(ctx context.Context, database string, now time.Time) error {
+	all, err := objects.Events.All(s.catalog, database)
 	if err != nil {
 		return err
 	}
-	for _, event := range all {
-		if event.Status != sql.EventStatus_Enable.String() {
+	for _, named := range all {
+		name, event := engine.Name{Database: database, Table: named.Name}, named.Definition
+		if event.Status != codec.Enabled {
 			continue
 		}
-		due, ok := nextRun(event)
+		due, ok := objects.NextRun(event)
 		if ok && due.After(now) {
 			s.wakeBy(due)
 			continue
 		}
-		claimed, err := s.claim(events, event, now)
+		claimed, err := s.claim(name, *event, now)
 		if err != nil {
 			return err
 		}
@@ -112,38 +108,30 @@ func (s *scheduler) startDue(ctx context.Context, name string, now time.Time) er
 
 // claim records a run, and retires an event that has no later one. It reports
 // false if the event has been altered since it was read.
-func (s *scheduler) claim(events sql.EventDatabase, event sql.EventDefinition, now time.Time) (bool, error) {
+func (s *scheduler) claim(name engine.Name, event codec.Event, now time.Time) (claimed bool, _ error) {
 	c := s.clerk
-	scope := c.state.Enter(transaction.Statement{Kind: rowstore.DDL, Alone: true})
-	err := c.guarded(func() error {
-		// This also takes the event's lock.
-		if err := events.UpdateLastExecuted(c.ctx, event.Name, now); err != nil {
+	txn, scope := c.session.Txn(), c.state.Enter(transaction.Statement{Kind: rowstore.DDL, Alone: true})
+	err := c.state.Leave(scope, c.guarded(func() error {
+		if err := txn.LockName(c.ctx, objects.ProgramLock(syntax.Event, name)); err != nil {
 			return err
 		}
-		current, _, err := events.GetEvent(c.ctx, event.Name)
-		if event.LastExecuted = current.LastExecuted; err != nil || current.CreateEventStatement() != event.CreateEventStatement() {
-			return cmp.Or(err, errEventAltered)
+		current, found, err := objects.Events.Get(txn.Engine().Catalog(), name.Database, name.Table)
+		if claimed = found && reflect.DeepEqual(*current.Definition, event); !claimed {
+			return err
 		}
-		if _, again := nextRun(event); again {
-			return nil
+		event.Executed = now
+		if _, again := objects.NextRun(&event); !again && !event.Preserve {
+			return objects.Events.Delete(txn.Engine(), name.Database, name.Table)
+		} else if !again {
+			event.Status = codec.Disabled
 		}
-		if !event.OnCompletionPreserve {
-			return events.DropEvent(c.ctx, event.Name)
-		}
-		event.Status = sql.EventStatus_Disable.String()
-		_, err = events.UpdateEvent(c.ctx, event.Name, event)
-		return err
-	})
-	if err = c.state.Leave(scope, err); errors.Is(err, errEventAltered) || sql.ErrEventDoesNotExist.Is(err) {
-		return false, nil
-	}
-	return err == nil, err
+		return objects.Events.Put(txn.Engine(), name.Database, name.Table, &event)
+	}))
+	return claimed && err == nil, err
 }
 
-var errEventAltered = errors.New("the event has been altered")
-
 // run executes an event's body as its definer, on a connection of its own.
-func (s *scheduler) run(ctx context.Context, database string, event sql.EventDefinition) {
+func (s *scheduler) run(ctx context.Context, name engine.Name, event *codec.Event) {
 	var c *Conn
 	definer, err := s.db.accounts.Resolve(accounts.ParseDefiner(event.Definer))
 	if err == nil {
@@ -151,11 +139,11 @@ func (s *scheduler) run(ctx context.Context, database string, event sql.EventDef
 	}
 	if err == nil {
 		defer c.Close()
-		err = c.operate(ctx, event.EventBody, func() error {
-			return c.runEvent(engine.Name{Database: database, Table: event.Name}, event.EventBody, event.SqlMode)
+		err = c.operate(ctx, string(event.Body), func() error {
+			return c.runEvent(name, string(event.Body), event.SQLMode)
 		})
 	}
 	if err != nil && ctx.Err() == nil {
-		s.db.options.Logger.Warn().Str("event", database+"."+event.Name).Str("error", accounts.Redact(err.Error())).Msg("an event failed")
+		s.db.options.Logger.Warn().Str("event", name.String()).Str("error", accounts.Redact(err.Error())).Msg("an event failed")
 	}
 }

@@ -2,15 +2,13 @@ package pipeline
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog"
+	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
-	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 )
 
@@ -55,18 +53,14 @@ func (c *Conn) lockable(source *ast.AliasedTableExpr, write bool) ([]transaction
 		return nil, err
 	}
 	uses := []transaction.TableUse{{Name: name, Alias: cmp.Or(source.As.String(), name.Table), Write: write}}
-	probe, _, err := c.parse("SELECT 1 FROM "+syntax.QuoteName(name.Database)+"."+syntax.QuoteName(name.Table), false)
-	if err != nil {
-		return nil, err
-	}
 	err = c.inspect(func() error {
-		node, _, err := c.bind(c.ctx, probe, nil)
+		bound, err := bind.Query(c.bindContext(&candidate{}), selectAll(name))
 		if err != nil {
 			return err
 		}
-		for _, under := range catalog.Tables(c.ctx, node) {
-			if under.Name.Folded() != name.Folded() {
-				uses = append(uses, transaction.TableUse{Name: under.Name, Write: write})
+		for _, under := range bound.Dependencies {
+			if under.Table != nil && !under.Direct {
+				uses = append(uses, transaction.TableUse{Name: under.Table.Name(), Write: write})
 			}
 		}
 		return nil
@@ -74,14 +68,13 @@ func (c *Conn) lockable(source *ast.AliasedTableExpr, write bool) ([]transaction
 	return uses, err
 }
 
-// flush has nothing to write out, since every commit is already in the log.
+// flush has nothing to write out, since every commit is already in the log. Nor has
+// FLUSH STATUS anything to reset: every counter is a total of the node.
 func (c *Conn) flush(n *ast.Flush) error {
 	if err := c.db.accounts.Require(c.ctx, "", "", sql.PrivilegeType_Reload); err != nil {
 		return err
 	}
 	switch option := n.Option; {
-	case strings.EqualFold(option.Name, "status"):
-		return sqlerr.Unsupported("FLUSH STATUS")
 	case !option.ReadLock:
 		return c.state.CommitImplicitly()
 	case len(option.Tables) == 0:

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -13,15 +12,9 @@ import (
 func (c *Conn) prepareNamed(n *ast.Prepare) error {
 	text := n.Expr
 	if variable, ok := strings.CutPrefix(text, "@"); ok {
-		_, value, err := c.session.GetUserVariable(c.ctx, variable)
-		if err == nil {
-			value, _, err = types.LongText.Convert(c.ctx, value)
-		}
-		if err != nil {
-			return err
-		}
-		if text, ok = value.(string); !ok {
-			text = "NULL"
+		text = "NULL"
+		if v, t := c.session.UserVariable(variable); !v.IsNull() {
+			text = new(c.env(nil).Context).ToText(v, t)
 		}
 	}
 	name := strings.ToLower(n.Name)

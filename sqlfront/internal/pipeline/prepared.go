@@ -2,15 +2,12 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql/types"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
-	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -85,28 +82,15 @@ func (c *Conn) describe(s *syntax.Statement) (columns []Column, err error) {
 		return nil, nil
 	}
 	err = c.inspect(func() error {
-		if hasPlan(s) {
-			args := slices.Repeat([]Argument{{Type: c.Argument(value.String("")).Type}}, s.Params)
-			bound, err := c.bindStatement(&candidate{parsed: s, args: args})
-			if err == nil && intoOf(&candidate{parsed: s}) == nil {
-				columns = plancache.Describe(bound)
-			}
-			if !errors.Is(err, errOldPath) {
-				return err
-			}
+		args := slices.Repeat([]Argument{{Type: c.Argument(value.String("")).Type}}, s.Params)
+		bound, err := c.bindStatement(&candidate{parsed: s, args: args})
+		if err == nil && intoOf(&candidate{parsed: s}) == nil {
+			columns = plancache.Describe(bound)
 		}
-		node, _, err := c.bind(c.ctx, s, nil)
-		if err != nil || v != verbSelect {
-			return err
-		}
-		if schema := node.Schema(c.ctx); !types.IsOkResultSchema(schema) {
-			columns = result.Columns(schema)
-			result.Trace(c.ctx, columns, s.AST)
-		}
-		return nil
+		return err
 	})
 	if s.Params > 0 && err != nil && !isAboutNames(err) {
-		return nil, nil // The library wants some values too early. Execution will judge.
+		return nil, nil // It may be about the types that the placeholders were given here. Execution will judge.
 	}
 	return columns, err
 }

@@ -2,82 +2,59 @@ package pipeline
 
 import (
 	"cmp"
-	"fmt"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
-	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// processList is the list as one connection may see it. The library reports
-// progress to it too, which is dropped.
-type processList struct {
-	sql.EmptyProcessList
-	conn *Conn
-}
-
-// connOf returns the connection whose statement runs in ctx.
-func connOf(ctx *sql.Context) *Conn { return ctx.ProcessList.(processList).conn }
-
-// Processes leaves out other users' connections unless this one has PROCESS.
-func (l processList) Processes() []sql.Process {
-	viewer := l.conn
-	seesAll := viewer.db.accounts.Has(viewer.ctx, sql.PrivilegeType_Process)
-	var processes []sql.Process
-	for _, c := range viewer.db.connections() {
-		a := c.process.snapshot()
-		if c.Err() != nil || (!seesAll && a.user != viewer.session.Client().User) {
+// processes leaves out other users' connections unless this one has PROCESS.
+func (c *Conn) processes() (list []dictionary.Process) {
+	seesAll := c.db.accounts.Has(c.ctx, sql.PrivilegeType_Process)
+	for _, other := range c.db.connections() {
+		a := other.process.snapshot()
+		if other.Err() != nil || (!seesAll && a.user != c.session.Client().User) {
 			continue
 		}
-		p := sql.Process{
-			Connection: c.id, User: a.user, Host: cmp.Or(a.peer, "localhost"), Database: a.database,
-			Command: sql.ProcessCommandSleep, StartedAt: a.since,
+		p := dictionary.Process{
+			ID: other.id, User: a.user, Host: cmp.Or(a.peer, "localhost"), Database: a.database,
+			Seconds: int64(time.Since(a.since) / time.Second),
 		}
 		if a.running {
-			p.Command, p.Query = sql.ProcessCommandQuery, accounts.Redact(a.text)
+			p.Statement = accounts.Redact(a.text)
 		}
-		processes = append(processes, p)
+		list = append(list, p)
 	}
-	slices.SortFunc(processes, func(a, b sql.Process) int { return cmp.Compare(a.Connection, b.Connection) })
-	return processes
+	slices.SortFunc(list, func(a, b dictionary.Process) int { return cmp.Compare(a.ID, b.ID) })
+	return list
 }
 
-func (c *Conn) showProcesses(full bool) result.Table {
-	table := result.Table{Columns: result.Text("Id", "User", "Host", "db", "Command", "Time", "State", "Info")}
-	table.Columns[0].Type, table.Columns[5].Type, table.Columns[7].Type = value.UnsignedType, value.BigIntType, value.StringType(-1, value.DefaultCollation)
-	for _, p := range c.ctx.ProcessList.Processes() {
-		var database, info value.Value
-		state := ""
-		if p.Database != "" {
-			database = value.String(p.Database)
-		}
-		if p.Command == sql.ProcessCommandQuery {
-			if state, info = "executing", value.String(p.Query); !full {
-				info = value.String(fmt.Sprintf("%.100s", p.Query))
-			}
-		}
-		table.Add(value.Uint(uint64(p.Connection)), value.String(p.User), value.String(p.Host), database,
-			value.String(string(p.Command)), value.Int(int64(p.Seconds())), value.String(state), info)
+func (c *Conn) kill(q *candidate, k syntax.Kill) error {
+	computed, err := c.compute(q, k.ID)
+	if err != nil {
+		return err
 	}
-	return table
-}
-
-// kill is KILL QUERY, or with whole, KILL CONNECTION.
-func (c *Conn) kill(id uint32, whole bool) error {
-	victim := c.db.connection(id)
+	var id uint64
+	if given := computed[0]; !given.Value.IsNull() {
+		id = new(value.Context).ToInt(given.Value, given.Type).Magnitude
+	}
+	victim := c.db.connection(uint32(id))
 	switch {
-	case victim == nil || victim.Err() != nil:
+	case victim == nil || id > math.MaxUint32 || victim.Err() != nil:
 		return sqlerr.New(unknownThread, "Unknown thread id: %d", id)
 	case victim.process.snapshot().user != c.session.Client().User && !c.db.accounts.Has(c.ctx, sql.PrivilegeType_Super):
 		return sqlerr.New(notThreadOwner, "You are not owner of thread %d", id)
-	case whole:
-		victim.Kill()
-	default:
+	case k.OnlyStatement:
 		victim.Interrupt()
+	default:
+		victim.Kill()
 	}
 	return nil
 }

@@ -1,12 +1,10 @@
 package pipeline
 
 import (
-	"errors"
 	"io"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
-	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/exec"
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
@@ -26,15 +24,8 @@ func hasPlan(s *syntax.Statement) bool {
 	return isWrite(s)
 }
 
-var errOldPath = errors.New("the statement reads a table of the library")
-
-func (c *Conn) virtualTable(name engine.Name) (_ *bind.Virtual, system bool, _ error) {
-	switch name.Folded().Database {
-	case "information_schema", "mysql", "layersql":
-		return nil, true, errOldPath
-	}
-	return nil, false, nil
-}
+// maxPlans bounds how often DDL by others can send one statement back to the planner.
+const maxPlans = 100
 
 // run starts a statement that has a plan. If DDL replaces one of its tables before it has given a row, it starts again.
 func (c *Conn) run(e *execution, q *candidate) (err error) {
@@ -53,14 +44,6 @@ func (c *Conn) run(e *execution, q *candidate) (err error) {
 		}
 		c.undo(e)
 	}
-	if errors.Is(err, errOldPath) {
-		c.undo(e)
-		values, err := bindArguments(q.args)
-		if err != nil {
-			return err
-		}
-		return c.runPlanned(e, q.parsed, values)
-	}
 	switch into := intoOf(q); {
 	case err != nil || e.Rows == nil:
 		return c.finish(e, err)
@@ -70,6 +53,14 @@ func (c *Conn) run(e *execution, q *candidate) (err error) {
 		return c.answer(e)(c.collect(e))
 	}
 	return nil
+}
+
+// undo leaves no trace of an attempt that will be made again.
+func (c *Conn) undo(e *execution) {
+	_ = c.closeRows(e, nil) // Its work is rolled back in any case.
+	c.state.Retry(e.scope)
+	c.session.ForgetWarnings()
+	*e = execution{}
 }
 
 // lockOf returns the strongest of a statement's locking clauses.

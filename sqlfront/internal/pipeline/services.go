@@ -7,10 +7,14 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/namedlock"
+	"github.com/layersql/layersql/sqlfront/internal/session"
 )
 
 // services is a connection as SQL's functions see it.
 type services struct{ conn *Conn }
+
+// connOf returns the connection whose statement runs in ctx.
+func connOf(ctx *sql.Context) *Conn { return session.Of(ctx).Connection.(services).conn }
 
 func (s services) Login() string {
 	a := s.conn.process.snapshot()

@@ -2,14 +2,10 @@ package pipeline
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
-	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/plan"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/result"
@@ -17,6 +13,19 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
+
+// DescribeWarnings spells those of the latest statement, without its notes and errors.
+func (c *Conn) DescribeWarnings() (lines []string) {
+	for _, w := range c.session.Kept() {
+		if w.Level == "Warning" {
+			lines = append(lines, fmt.Sprintf("Warning %d: %s", w.Code, w.Message))
+		}
+	}
+	if all, _ := c.session.Conditions(); lines != nil && all > int64(len(c.session.Kept())) {
+		lines = append(lines, fmt.Sprintf("%d more were not kept; see max_error_count", all-int64(len(c.session.Kept()))))
+	}
+	return lines
+}
 
 // isDiagnostic reports whether a SHOW reads the previous statement's conditions.
 func isDiagnostic(show *ast.Show) bool {
@@ -58,39 +67,8 @@ func (c *Conn) showConditions(show *ast.Show) (result.Table, error) {
 	return table, nil
 }
 
-func (c *Conn) showVariables(n *plan.ShowVariables) (sql.RowIter, error) {
-	values := c.session.Values.All()
-	if n.Global {
-		values = c.db.globals.All()
-	}
-	var rows []sql.Row
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		row := sql.Row{name, shown(values[name])}
-		keep, err := sql.EvaluateCondition(c.ctx, n.Filter, row)
-		if err != nil {
-			return nil, err
-		}
-		if sql.IsTrue(keep) {
-			rows = append(rows, row)
-		}
-	}
-	return sql.RowsToRowIter(rows...), nil
-}
-
-func shown(value any) string {
-	switch value {
-	case nil:
-		return ""
-	case int8(0):
-		return "OFF"
-	case int8(1):
-		return "ON"
-	}
-	return fmt.Sprint(value)
-}
-
-// showStatus gives the instance's totals, whichever scope was asked for.
-func (c *Conn) showStatus() sql.RowIter {
+// status gives the instance's totals, whichever scope was asked for.
+func (c *Conn) status() map[string]string {
 	stats, node := c.db.Stats(), c.db.node.Status()
 	var questions int64
 	for _, n := range stats.Statements {
@@ -105,12 +83,11 @@ func (c *Conn) showStatus() sql.RowIter {
 		"Uptime": int64(time.Since(c.db.started) / time.Second),
 	}
 	c.db.addOccurrences(values)
-	rows := []sql.Row{{"Ssl_cipher", c.client.Cipher}}
+	texts := map[string]string{"Ssl_cipher": c.client.Cipher}
 	for name, n := range values {
-		rows = append(rows, sql.Row{name, strconv.FormatInt(n, 10)})
+		texts[name] = strconv.FormatInt(n, 10)
 	}
-	slices.SortFunc(rows, func(a, b sql.Row) int { return strings.Compare(a[0].(string), b[0].(string)) })
-	return sql.RowsToRowIter(rows...)
+	return texts
 }
 
 func (c *Conn) showGrants(n *ast.ShowGrants) (result.Table, error) {

@@ -3,17 +3,13 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"regexp"
-	"strings"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/result"
-	"github.com/layersql/layersql/sqlfront/internal/routine"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/value"
-	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
 
 func (c *Conn) begin(n *ast.Begin, snapshot bool) error {
@@ -34,57 +30,6 @@ func (c *Conn) complete(s *syntax.Statement, commit bool) error {
 		go c.awaitRelease()
 	}
 	return err
-}
-
-// oneShot matches the assignments that MySQL applies to the next transaction
-// alone. The parser does not tell them from SET SESSION.
-var oneShot = regexp.MustCompile(`(?i)^SET\s*@@transaction_(isolation|read_only)\b`)
-
-// setNextTransaction handles SET TRANSACTION without a scope.
-func (c *Conn) setNextTransaction(n *ast.Set, text string) (handled bool, err error) {
-	var chosen transaction.Characteristics
-	first := n.Exprs[0]
-	switch {
-	case first.Scope == ast.SetScope_None && first.Name.EqualString(ast.TransactionStr):
-		for _, each := range n.Exprs {
-			words := strings.Trim(ast.String(each.Expr), "'")
-			if level, ok := strings.CutPrefix(words, "isolation level "); ok {
-				chosen.Isolation = new(transaction.Level(strings.ToUpper(strings.ReplaceAll(level, " ", "-"))))
-			} else {
-				chosen.ReadOnly = new(words == ast.TxReadOnly)
-			}
-		}
-	case len(n.Exprs) == 1 && oneShot.MatchString(text):
-		if chosen, err = c.characteristicOf(first); err != nil {
-			return true, err
-		}
-	default:
-		return false, nil
-	}
-	return true, c.state.SetNext(chosen)
-}
-
-func (c *Conn) characteristicOf(e *ast.SetVarExpr) (chosen transaction.Characteristics, err error) {
-	var given any
-	name := e.Name.Name.Lowered()
-	if _, ok := e.Expr.(*ast.Default); ok {
-		given, err = c.session.Values.Default(name)
-	} else {
-		var v routine.Value
-		if v, err = c.evaluate(&candidate{parsed: routine.Selecting(e.Expr)}, false); err == nil {
-			given, err = value.ToLibrary(v.Value, *v.Type)
-		}
-	}
-	if err != nil {
-		return chosen, err
-	}
-	assignment, err := variables.Check(c.ctx, name, given)
-	if level, ok := assignment.Value.(string); ok {
-		chosen.Isolation = new(transaction.Level(level))
-	} else {
-		chosen.ReadOnly = new(assignment.Value != int8(0))
-	}
-	return chosen, err
 }
 
 func (c *Conn) xa(x syntax.XA) (result.Table, error) {

@@ -1,6 +1,8 @@
 package result
 
 import (
+	"cmp"
+	"errors"
 	"io"
 
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -23,6 +25,20 @@ type Rows interface {
 	Next() ([]value.Value, error)
 	// Close is called exactly once, whether or not the rows were all read.
 	Close() error
+}
+
+// Each reads rows to their end or until visit fails, and closes them.
+func Each(rows Rows, visit func([]value.Value) error) (err error) {
+	for err == nil {
+		var row []value.Value
+		if row, err = rows.Next(); err == nil {
+			err = visit(row)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return cmp.Or(err, rows.Close())
 }
 
 // Set is one result: rows if Columns is not nil, and otherwise the counts of an OK packet.

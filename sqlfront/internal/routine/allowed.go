@@ -49,7 +49,7 @@ func givesRows(s *syntax.Statement) bool {
 		return true
 	}
 	switch s.Command.(type) {
-	case syntax.Maintenance, syntax.ShowRoutine:
+	case syntax.Maintenance, syntax.Show:
 		return true
 	}
 	return false

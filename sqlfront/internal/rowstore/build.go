@@ -38,7 +38,7 @@ func (t *Txn) Rebuild(ctx context.Context, table Table, definition *codec.Table)
 
 func (t *Txn) newBuild(ctx context.Context, old Table, definition *codec.Table) (_ *Build, err error) {
 	b := &Build{ctx: ctx, txn: t, old: old, new: old}
-	if b.new.Layout, err = newLayout(definition, t.frame().Zone); err != nil {
+	if b.new.Layout, err = newLayout(definition); err != nil {
 		return nil, err
 	}
 	for _, x := range b.new.Indexes {

@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 )
 
 // Isolation is a transaction's isolation level.
@@ -52,16 +51,13 @@ type Statement struct {
 	Kind      Kind
 	Isolation Isolation
 
-	// The locking clause. LockOf has the names or aliases that it covers; nil is all.
-	Lock   Lock
-	Wait   Wait
-	LockOf []string
+	// Lock is the strongest of its locking clauses.
+	Lock Lock
 
 	Autocommit bool // the statement is the whole transaction
 	ReadOnly   bool
 
 	RowWait, TableWait time.Duration
-	Zone               scalar.Zone // in which its tables read and write a TIMESTAMP
 }
 
 // frame is an open statement.
@@ -70,7 +66,6 @@ type frame struct {
 	start   Savepoint
 	failure error
 	locked  bool                     // it has begun a locking read
-	located map[rowContent][]string  // see Cursor.Remember
 	staged  map[tableIdentity]*Table // what DDL has locked, as it now is
 }
 

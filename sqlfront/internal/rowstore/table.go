@@ -1,17 +1,12 @@
 package rowstore
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"sync/atomic"
-
-	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
@@ -46,28 +41,22 @@ type Layout struct {
 	Indexes       []*Index // Indexes[0] holds the rows
 	AutoIncrement *Column  // nil if there is none
 
-	// Description is for the caller's own form of the definition, to keep with the handle.
-	Description atomic.Value
-	// Writable and Triggers are likewise for its bound expressions, and for the table's compiled triggers.
+	// Writable and Triggers keep its bound expressions, and the compiled triggers, with the handle.
 	Writable, Triggers atomic.Value
 	// Sample is likewise for package stats.
 	Sample atomic.Value
 
-	initial     [][]byte // by slot: the field of a record that ends before it
-	hasInstants bool
-	zoned       sync.Map // by scalar.Zone; see in
+	initial [][]byte // by slot: the field of a record that ends before it
 }
 
 // Column is a column's definition and its codec.
 type Column struct {
 	*codec.Column
 	Codec *codec.Codec
-	// Default hides the stored one, which for a TIMESTAMP is in UTC.
-	Default codec.Text
 }
 
 // newLayout decodes a definition, which must not change afterwards.
-func newLayout(definition *codec.Table, zone scalar.Zone) (*Layout, error) {
+func newLayout(definition *codec.Table) (*Layout, error) {
 	l := &Layout{
 		Definition: definition,
 		Columns:    make([]Column, len(definition.Columns)),
@@ -75,12 +64,11 @@ func newLayout(definition *codec.Table, zone scalar.Zone) (*Layout, error) {
 	}
 	for i := range definition.Columns {
 		stored := &definition.Columns[i]
-		c, err := codec.New(stored.Type, zone)
+		c, err := codec.New(stored.Type)
 		if err != nil {
 			return nil, err
 		}
-		l.Columns[i] = Column{stored, c, c.ShownDefault(stored.Default)}
-		l.hasInstants = l.hasInstants || c.HoldsInstants()
+		l.Columns[i] = Column{stored, c}
 		if stored.Initial != nil {
 			l.initial[stored.Slot] = *stored.Initial
 		}
@@ -99,7 +87,7 @@ func openLayout(source *engine.Table) (*Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newLayout(definition, scalar.Zone{})
+	return newLayout(definition)
 }
 
 // Open finds a table by name; a temporary table hides any other. A read that
@@ -135,9 +123,7 @@ func (t *Txn) OpenSource(source *engine.Table) (Table, error) { return t.open(so
 
 func (t *Txn) open(source *engine.Table, temporary bool) (table Table, err error) {
 	table = Table{source: source, temporary: temporary}
-	if table.Layout, err = engine.OpenHandle(t.on(table), source, openLayout); err == nil {
-		table.Layout, err = table.in(t.frame().Zone)
-	}
+	table.Layout, err = engine.OpenHandle(t.on(table), source, openLayout)
 	return table, t.explain(table, err)
 }
 
@@ -160,40 +146,3 @@ func damaged(table Table, format string, args ...any) error {
 
 // Parse points row at the fields of one of the table's records.
 func (l *Layout) Parse(row *codec.Row, record []byte) error { return row.Parse(record, l.initial) }
-
-// Encode fills row with a value for each column.
-func (l *Layout) Encode(ctx context.Context, row *codec.Row, values sql.Row) error {
-	if len(values) != len(l.Columns) {
-		return sql.ErrUnexpectedRowLength.New(len(l.Columns), len(values))
-	}
-	row.Reset(l.Definition.Slots)
-	for i, column := range l.Columns {
-		if err := row.Set(ctx, column.Slot, column.Codec, values[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Decode appends the values of the columns at these positions, or of all if they are nil.
-func (l *Layout) Decode(dst sql.Row, row *codec.Row, columns []int) (sql.Row, error) {
-	count := len(columns)
-	if columns == nil {
-		count = len(l.Columns)
-	}
-	if dst == nil {
-		dst = make(sql.Row, 0, count)
-	}
-	for i := range count {
-		if columns != nil {
-			i = columns[i]
-		}
-		column := &l.Columns[i]
-		value, err := column.Codec.Value(row.Field(column.Slot))
-		if err != nil {
-			return nil, sqlerr.New(sqlerr.Damaged, "A value of column '%s' is damaged: %v", column.Name, err)
-		}
-		dst = append(dst, value)
-	}
-	return dst, nil
-}

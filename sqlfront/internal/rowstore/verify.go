@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"context"
 
-	"github.com/dolthub/go-mysql-server/sql"
-
 	"github.com/layersql/layersql/engine"
 )
 
@@ -42,9 +40,8 @@ func (t *Txn) Verify(ctx context.Context, table Table) error {
 // verifyRows looks up each row's entries, and returns how many each index should have.
 func (t *Txn) verifyRows(ctx context.Context, table Table, trees map[*Index]engine.Reader) (map[*Index]int, error) {
 	var (
-		rows   Cursor
-		b      batch
-		values sql.Row
+		rows Cursor
+		b    batch
 	)
 	err := t.Scan(ctx, &rows, table, Read{Ranges: Everything, View: BeforeScan})
 	if err != nil {
@@ -52,8 +49,10 @@ func (t *Txn) verifyRows(ctx context.Context, table Table, trees map[*Index]engi
 	}
 	expected := make(map[*Index]int)
 	for rows.Next() {
-		if values, err = table.Decode(values[:0], rows.Row(), nil); err != nil {
-			return nil, damaged(table, "the row with key %x cannot be read", rows.Key())
+		for _, c := range table.Columns {
+			if _, err := c.Codec.Read(rows.Row().Field(c.Slot)); err != nil {
+				return nil, damaged(table, "the row with key %x cannot be read", rows.Key())
+			}
 		}
 		if !table.Definition.Keyless() && !hasKey(table.Indexes[0], rows.Row(), rows.Key()) {
 			return nil, damaged(table, "the row with key %x has another primary key", rows.Key())
@@ -74,4 +73,23 @@ func (t *Txn) verifyRows(ctx context.Context, table Table, trees map[*Index]engi
 		}
 	}
 	return expected, rows.Err()
+}
+
+// VerifyAll checks the indexes of every table in the transaction's snapshot against
+// its rows, and returns the number of tables.
+func (t *Txn) VerifyAll(ctx context.Context) (tables int, err error) {
+	snapshot := t.Engine().Snapshot()
+	for _, database := range snapshot.Databases() {
+		for _, source := range snapshot.Tables(database.Name) {
+			stored, err := t.OpenSource(source)
+			if err == nil {
+				err = t.Verify(ctx, stored)
+			}
+			if err != nil {
+				return tables, err
+			}
+			tables++
+		}
+	}
+	return tables, nil
 }

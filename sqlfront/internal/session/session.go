@@ -2,7 +2,6 @@ package session
 
 import (
 	"github.com/dolthub/go-mysql-server/sql"
-	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/budget"
 	"github.com/layersql/layersql/sqlfront/internal/expr/builtin"
@@ -10,9 +9,6 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
-
-// cachedTriggers bounds the parsed trigger bodies that a session keeps.
-const cachedTriggers = 256
 
 // Session is one connection's state. It is for one goroutine.
 type Session struct {
@@ -32,7 +28,6 @@ type Session struct {
 	txn         *rowstore.Txn
 	user        map[string]UserVariable
 	last        sql.LastQueryInfo
-	triggers    map[string]ast.Statement
 	diagnostics diagnostics
 	raised      uint64
 }
@@ -43,8 +38,6 @@ var _ sql.Session = (*Session)(nil)
 func New(id uint32, values *variables.Values, txn *rowstore.Txn, shared *transaction.Shared) *Session {
 	s := &Session{Values: values, State: transaction.New(shared, txn, values), txn: txn}
 	s.SetConnectionId(id)
-	s.SetIndexRegistry(sql.NewIndexRegistry())
-	s.SetViewRegistry(sql.NewViewRegistry())
 	s.last.FoundRows.Store(1)
 	s.last.LastInsertUUID.Store("")
 	return s
@@ -56,28 +49,5 @@ func Of(ctx *sql.Context) *Session { return ctx.Session.(*Session) }
 // Txn is how tables find the connection's transaction.
 func (s *Session) Txn() *rowstore.Txn { return s.txn }
 
-// InTransaction reports whether what a statement reads or locks outlasts it.
-func (s *Session) InTransaction() bool { return s.State.Open() || !s.Values.Autocommit }
-
-// UseTables is how tables open it.
-func (s *Session) UseTables() error { return s.State.UseTables() }
-
 // GetLastQueryInfo backs ROW_COUNT, FOUND_ROWS and LAST_INSERT_ID.
 func (s *Session) GetLastQueryInfo() *sql.LastQueryInfo { return &s.last }
-
-// CacheQuery keeps a parsed trigger for the planner.
-func (s *Session) CacheQuery(text string, parsed ast.Statement) {
-	if s.triggers == nil || len(s.triggers) >= cachedTriggers {
-		s.triggers = map[string]ast.Statement{}
-	}
-	s.triggers[text] = parsed
-}
-
-// GetCachedQuery returns what CacheQuery kept.
-func (s *Session) GetCachedQuery(text string) (ast.Statement, bool) {
-	parsed, ok := s.triggers[text]
-	return parsed, ok
-}
-
-// NewStoredProcParam keeps nothing: package routine holds the parameters of a call.
-func (*Session) NewStoredProcParam(_ string, p *sql.StoredProcParam) *sql.StoredProcParam { return p }

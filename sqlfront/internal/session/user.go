@@ -53,26 +53,3 @@ func UserVariableType(t value.Type, connection sql.CollationID) value.Type {
 	}
 	return value.StringType(-1, t.TextCollation(connection))
 }
-
-// SetUserVariable is AssignUserVariable for the library.
-func (s *Session) SetUserVariable(_ *sql.Context, name string, given any, declared sql.Type) error {
-	t := value.TypeOf(declared)
-	if t.Base == value.Timestamp {
-		t.Base = value.Datetime
-	}
-	v, natural, err := value.Natural(given)
-	if _, isSystem := declared.(sql.SystemVariableType); isSystem || t.Base == value.Null {
-		t = natural
-	} else {
-		v, err = value.FromLibrary(given, t)
-	}
-	s.AssignUserVariable(name, v, t)
-	return err
-}
-
-// GetUserVariable is UserVariable for the library.
-func (s *Session) GetUserVariable(_ *sql.Context, name string) (sql.Type, any, error) {
-	v, t := s.UserVariable(name)
-	converted, err := value.ToLibrary(v, t)
-	return t.Library(), converted, err
-}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
 
@@ -51,10 +51,27 @@ func (s *Session) GetSessionVariable(ctx *sql.Context, name string) (any, error)
 		return s.last.LastInsertId.Load(), nil
 	case "pseudo_thread_id":
 		return int64(s.ID()), nil
+	case "collation_database", "character_set_database":
+		if setting, ok := s.ofDatabase(strings.ToLower(name)); ok {
+			return setting, nil
+		}
 	case "timestamp":
 		return float64(ctx.QueryTime().UnixMicro()) / 1e6, nil
 	}
 	return s.Values.Get(name)
+}
+
+// ofDatabase returns the current database's collation or character set, unless the session has assigned the variable.
+func (s *Session) ofDatabase(variable string) (string, bool) {
+	database, ok := s.txn.Engine().Catalog().Database(s.GetCurrentDatabase())
+	if !ok || s.Values.IsAssigned(variable) {
+		return "", false
+	}
+	collation, err := objects.CollationOf(database)
+	if variable == "collation_database" {
+		return collation.Name(), err == nil
+	}
+	return collation.CharacterSet().Name(), err == nil
 }
 
 // GetSessionVariableDefault returns what SET SESSION name = DEFAULT restores.
@@ -62,11 +79,16 @@ func (s *Session) GetSessionVariableDefault(_ *sql.Context, name string) (any, e
 	return s.Values.Default(name)
 }
 
-// GetAllSessionVariables backs SHOW VARIABLES.
-func (s *Session) GetAllSessionVariables() map[string]any { return s.Values.All() }
-
-// Zone returns the connection's time zone.
-func (s *Session) Zone() scalar.Zone { return s.Values.Zone }
+// AllVariables returns the value of every system variable, as @@name gives it.
+func (s *Session) AllVariables(ctx *sql.Context) map[string]any {
+	all := s.Values.All()
+	for name := range all {
+		if setting, err := s.GetSessionVariable(ctx, name); err == nil {
+			all[name] = setting
+		}
+	}
+	return all
+}
 
 // GetCollation returns the connection's collation.
 func (s *Session) GetCollation() sql.CollationID { return s.Values.Collation }

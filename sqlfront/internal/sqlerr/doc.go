@@ -2,7 +2,6 @@
 // MySQL client expects.
 //
 // Code that knows MySQL's number calls [New]. Everything else returns its error
-// as it is, and the edge of the product calls [From] once. Errors of the SQL
-// library must not be translated earlier: the library branches on their kinds,
-// for INSERT IGNORE and ON DUPLICATE KEY UPDATE among others.
+// as it is, and the edge of the product calls [From] once. An error is known by its
+// type or its kind, never by its text.
 package sqlerr

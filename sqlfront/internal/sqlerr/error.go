@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 
-	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/vitess/go/mysql"
 	kinds "gopkg.in/src-d/go-errors.v1"
 
@@ -27,14 +24,6 @@ func New(code Code, format string, args ...any) *Error {
 func Unsupported(feature string) *Error {
 	return New(NotSupportedYet, "This version of layersql doesn't yet support '%s'", feature)
 }
-
-// DuplicateEntry words a uniqueness violation, for sql.NewUniqueKeyErr. The key
-// is named as "table.index".
-func DuplicateEntry(value, key string) string {
-	return fmt.Sprintf("%s'%.192s' for key '%s'", duplicatePrefix, value, key)
-}
-
-const duplicatePrefix = "Duplicate entry "
 
 // Is reports whether a client would see err under this number.
 func Is(err error, code Code) bool {
@@ -62,16 +51,9 @@ func translate(err error) *Error {
 		return e
 	case *engine.Error:
 		return fromEngine(e)
-	case sql.WrappedInsertError:
-		return translate(e.Cause)
-	case sql.WrappedTypeConversionError:
-		return translate(e.Err)
 	case *kinds.Error:
 		if cause := translate(e.Cause()); cause != nil {
 			return cause
-		}
-		if flattened := fromText(e.Error()); flattened != nil {
-			return flattened
 		}
 		if known := fromKind(e); known != nil {
 			return known
@@ -92,21 +74,5 @@ func translate(err error) *Error {
 	case errors.Is(err, context.DeadlineExceeded):
 		return New(QueryTimeout, "Query execution was interrupted, maximum statement execution time exceeded")
 	}
-	if flattened := fromText(err.Error()); flattened != nil {
-		return flattened
-	}
-	return fromMessage(err.Error())
-}
-
-var flattenedError = regexp.MustCompile(`(?s)^(.*) \(errno (\d{4,5})\) \(sqlstate (\w{5})\)$`)
-
-// fromText recovers an Error that the library passed on as text only, as it
-// does with whatever the parser returns.
-func fromText(text string) *Error {
-	m := flattenedError.FindStringSubmatch(text)
-	if m == nil {
-		return nil
-	}
-	number, _ := strconv.Atoi(m[2]) // The pattern admits digits only.
-	return &Error{Num: number, State: m[3], Message: m[1]}
+	return nil
 }

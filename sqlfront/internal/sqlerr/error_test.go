@@ -14,15 +14,13 @@ import (
 )
 
 func TestFrom(t *testing.T) {
-	duplicate := sql.NewUniqueKeyErr(DuplicateEntry("1", "t.PRIMARY"), true, nil)
 	for _, c := range []struct {
 		err  error
 		want Error
 	}{
-		{sql.ErrTableNotFound.New("t"), Error{Num: 1146, State: "42S02", Message: "Table 't' doesn't exist"}},
-		{sql.NewWrappedInsertError(nil, duplicate), Error{Num: 1062, State: "23000", Message: "Duplicate entry '1' for key 't.PRIMARY'"}},
+		{sql.ErrUnknownSystemVariable.New("x"), Error{Num: 1193, State: "HY000", Message: "Unknown system variable 'x'"}},
 		{fmt.Errorf("sorting: %w", New(Deadlock, "again")), Error{Num: 1213, State: "40001", Message: "again"}},
-		{sql.ErrSyntaxError.New(New(NotSupportedYet, "not yet").Error()), Error{Num: 1235, State: "42000", Message: "not yet"}},
+		{errors.New(New(Deadlock, "again").Error()), Error{Num: 1105, State: "HY000", Message: "again (errno 1213) (sqlstate 40001)"}},
 		{errors.Join(errors.New("closing"), context.Canceled), Error{Num: 1317, State: "70100", Message: "Query execution was interrupted"}},
 		{errors.New("other"), Error{Num: 1105, State: "HY000", Message: "other"}},
 	} {
@@ -41,10 +39,4 @@ func TestEveryEngineKindHasANumber(t *testing.T) {
 	require.NoError(t, err)
 	assert.True(t, Is(fmt.Errorf("writing: %w", node.Writable()), OptionPrevents))
 	require.NoError(t, node.Close())
-}
-
-func TestWordingsUseOnlyArgumentsThatExist(t *testing.T) {
-	for _, k := range libraryKinds {
-		assert.NotContains(t, k.wording, fmt.Sprintf("${%d}", reader(k.kind.Message).NumSubexp()+1), k.kind.Message)
-	}
 }

@@ -7,11 +7,16 @@ func (r *reading) command() Command {
 	switch {
 	case len(r.tokens) == 0:
 		return Nothing{}
+	case r.isShow(span{0, len(r.tokens)}):
+		return r.show()
+	case r.is(0, "KILL"):
+		id := r.skip(r.skip(1, "QUERY"), "CONNECTION")
+		return Kill{ID: r.expression(span{id, len(r.tokens)}), OnlyStatement: r.is(1, "QUERY")}
 	case r.is(0, "XA"):
 		return r.xa()
 	case r.isAlterAccount():
 		return r.alterAccount()
-	case r.isAny(0, "CHECK", "OPTIMIZE", "REPAIR"):
+	case r.isAny(0, "CHECK", "CHECKSUM", "OPTIMIZE", "REPAIR"):
 		return r.maintenance()
 	case r.isAny(0, "SIGNAL", "RESIGNAL"):
 		return r.signal()

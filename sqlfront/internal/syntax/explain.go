@@ -45,13 +45,6 @@ func ExplainOf(tree *ast.Explain) Explain {
 // respellExplain handles EXPLAIN, DESCRIBE and DESC.
 func (r *reading) respellExplain(s span) {
 	first := s.first + 1
-	if _, column := r.tableName(first); column >= s.end-1 && r.isName(first) && !r.isReserved(first) {
-		if column < s.end {
-			r.replace(s.first, 1, "SHOW COLUMNS FROM ")
-			r.replace(column, 1, " LIKE "+QuoteString(r.value(column)))
-		}
-		return
-	}
 	options, i := r.explainOptions(first)
 	switch {
 	case r.is(i, "FOR", "CONNECTION"), r.is(i, "FOR", "SCHEMA"), r.is(i, "FOR", "DATABASE"):

@@ -22,6 +22,9 @@ func Parse(text string, mode Mode) (s *Statement, rest string, err error) {
 	if err == nil && r.is(0, "ALTER") && r.is(r.objectWord(0), "VIEW") {
 		// This changes the text itself, which is stored as the view's definition.
 		r, _, err = read("CREATE OR REPLACE"+r.Text[r.tokens[0].end:], mode)
+		if err == nil {
+			r.AltersView = true
+		}
 	}
 	switch {
 	case err != nil:

@@ -116,8 +116,7 @@ func TestRefusals(t *testing.T) {
 		{"SELECT 1 /* open", sqlerr.Syntax, "near '/* open'"},
 		{"SELECT :name", sqlerr.Syntax, "near ':name'"},
 		{"CREATE FUNCTION f RETURNS INTEGER SONAME 'f.so'", sqlerr.NotSupportedYet, "loadable functions"},
-		{"CREATE TABLE t (a INT) PARTITION BY HASH (a)", sqlerr.NotSupportedYet, "partitioned"},
-		{"CREATE TABLE t (a INT ZEROFILL)", sqlerr.NotSupportedYet, "ZEROFILL"},
+		{"CREATE TABLE t (a INT) PARTITION BY RANGE (a) SUBPARTITION BY HASH (a) (PARTITION p VALUES LESS THAN (1))", sqlerr.NotSupportedYet, "partition"},
 		{"CREATE TABLE t (a INT) ENGINE=Nope", 1286, "Nope"},
 		{"HANDLER t OPEN", sqlerr.NotSupportedYet, "HANDLER"},
 	} {

@@ -21,6 +21,19 @@ func (r *reading) objectWord(first int) int {
 	}
 }
 
+// WithDefiner returns a CREATE statement with a DEFINER clause in place of any that it has. The account is quoted.
+func WithDefiner(statement string, mode Mode, account string) (string, error) {
+	r, _, err := read(statement, mode)
+	if err != nil {
+		return "", err
+	}
+	object := r.objectWord(0)
+	clause := r.find(span{0, object}, "DEFINER")
+	r.replace(clause, object-clause, "")
+	r.insertAfter(clause-1, " DEFINER="+account+" ")
+	return r.respelled(), nil
+}
+
 // programBody returns where the body starts if s defines a stored program, or 0.
 func (r *reading) programBody(s span) int {
 	if !r.isAny(s.first, "CREATE", "ALTER") {

@@ -1,6 +1,8 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+)
 
 // Unquote returns the value of a String or QuotedName token. It allocates only
 // if the token holds an escape.
@@ -42,3 +44,12 @@ var textEscaper = strings.NewReplacer(`\`, `\\`, `'`, `''`, "\x00", `\0`, "\n", 
 
 // QuoteText returns value as a literal that stays on one line, as SHOW CREATE writes it.
 func QuoteText(value string) string { return "'" + textEscaper.Replace(value) + "'" }
+
+// QuoteNames returns a list of names, each in backticks.
+func QuoteNames(names []string, separator string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = QuoteName(name)
+	}
+	return strings.Join(quoted, separator)
+}

@@ -15,7 +15,6 @@ var missing = []struct{ words, feature string }{
 	{"UNINSTALL", "plugins and components"},
 	{words: "ALTER INSTANCE"},
 	{words: "CACHE INDEX"},
-	{words: "CHECKSUM TABLE"},
 	{words: "CLONE"},
 	{words: "CREATE LOGFILE GROUP"},
 	{words: "CREATE SERVER"},
@@ -29,9 +28,7 @@ var missing = []struct{ words, feature string }{
 	{words: "SET DEFAULT ROLE"},
 	{words: "SET ROLE"},
 	{words: "SHOW BINLOG EVENTS"},
-	{words: "SHOW CREATE USER"},
 	{words: "SHOW ENGINE"},
-	{words: "SHOW OPEN TABLES"},
 	{words: "SHOW PROFILE"},
 	{words: "SHOW PROFILES"},
 	{words: "SHUTDOWN"},
@@ -61,4 +58,15 @@ func (r *reading) refuseStatement(s span) {
 			r.refuse(m.feature)
 		}
 	}
+}
+
+// FirstWords returns the words that say what kind of statement a text is, in upper case.
+func FirstWords(text string, mode Mode) string {
+	const enough = 3
+	var words []string
+	scanner := NewScanner(text, mode)
+	for token := scanner.Next(); token.Kind == Word && len(words) < enough; token = scanner.Next() {
+		words = append(words, strings.ToUpper(text[token.Start:token.End]))
+	}
+	return strings.Join(words, " ")
 }

@@ -19,9 +19,7 @@ func (r *reading) respellDefinition(s span) {
 	case r.is(s.first, "CREATE") && r.is(object, "TABLE"):
 		r.respellCreateTable(rest)
 	case r.is(s.first, "ALTER") && r.is(object, "TABLE"):
-		for _, change := range r.items(rest) {
-			r.respellChange(change)
-		}
+		r.respellAlterTable(rest)
 	case r.is(object, "TABLES"):
 		r.replace(object, 1, "TABLE")
 	case r.is(object, "INDEX"):
@@ -51,10 +49,32 @@ func (r *reading) respellCreateTable(s span) {
 		}
 		s.first = r.next(s.first)
 	}
-	r.checkOptions(span{s.first, r.find(s, "SELECT", "AS", "LIKE", "WITH")})
+	options := span{s.first, r.find(s, "SELECT", "AS", "LIKE", "WITH", "IGNORE", "REPLACE")}
+	if r.isAny(options.end, "IGNORE", "REPLACE") {
+		r.refuse("IGNORE and REPLACE in CREATE TABLE ... SELECT")
+	}
+	partitions := r.readPartitioning(options)
+	r.remove(partitions.first, partitions.end-partitions.first)
+	options.end = partitions.first
+	r.checkOptions(options)
+	r.readOptions(options)
 	if with := r.find(s, "WITH"); with < r.find(s, "SELECT") && !r.is(with+1, "SYSTEM") {
 		r.insertBefore(with, "SELECT * FROM (")
 		r.insertAfter(s.end-1, ") AS selected")
+	}
+}
+
+func (r *reading) respellAlterTable(s span) {
+	partitions := r.readPartitionChange(s)
+	r.remove(partitions, s.end-partitions)
+	if s.end = partitions; s.first == s.end {
+		r.insertAfter(s.first-1, noChange)
+	}
+	for _, change := range r.items(s) {
+		r.Table.Rebuilds = r.Table.Rebuilds || r.isAny(change.first, "FORCE", "ENGINE", "CONVERT")
+		if !r.readSwitch(change) {
+			r.respellChange(change)
+		}
 	}
 }
 
@@ -74,16 +94,12 @@ func (r *reading) respellChange(s span) {
 		r.respellElement(span{i, s.end}, "ADD ")
 	case r.is(s.first, "CHANGE"):
 		r.respellElement(span{i + 1, s.end}, "ADD ")
-	case r.is(s.first, "ALTER") && r.isAny(s.first+1, "CHECK", "CONSTRAINT"):
-		r.refuse("ALTER CHECK")
-	case r.is(s.first, "ALTER") && r.is(i+1, "SET") && r.isAny(i+2, "VISIBLE", "INVISIBLE"):
-		r.refuse("invisible columns")
 	case r.is(s.first, "DROP"):
 		if s.end > i+1 && r.isAny(s.end-1, "RESTRICT", "CASCADE") {
 			r.remove(s.end-1, 1)
 		}
 	case r.is(s.first, "CONVERT", "TO"):
-		r.ConvertColumns = true
+		r.Table.ConvertColumns = true
 		r.respellIf(s.first+2, "CHARSET", "CHARACTER SET")
 	case r.is(s.first, "RENAME", "CONSTRAINT"): // The parser takes it, and MySQL does not.
 		r.unexpected(s.first + 1)
@@ -96,6 +112,7 @@ func (r *reading) respellChange(s span) {
 	case !r.isAny(s.first, "ALTER", "RENAME"):
 		r.checkOptions(s)
 		r.separateOptions(s)
+		r.readOptions(s)
 	}
 }
 

@@ -74,10 +74,8 @@ func (r *reading) respellColumn(s span, add string) {
 	for i := dataType + 1; i < s.end; i = r.next(i) {
 		switch {
 		case r.isAny(i-1, "AFTER", "REFERENCES", "CONSTRAINT", "."): // a name
-		case r.is(i, "ZEROFILL"):
-			r.refuse("ZEROFILL")
 		case r.is(i, "INVISIBLE"):
-			r.refuse("invisible columns")
+			r.Table.Invisible = append(r.Table.Invisible, r.value(s.first))
 		case r.is(i, "VISIBLE"):
 			r.remove(i, 1)
 		case r.isAny(i, "COLUMN_FORMAT", "STORAGE"):

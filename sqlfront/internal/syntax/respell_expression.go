@@ -109,8 +109,8 @@ func (r *reading) respellWord(i int) {
 	case "WEIGHT_STRING":
 		r.respellWeightString(i)
 	case "PARTITION":
-		if !r.is(i+1, "BY") || r.text(i-1) != "(" && r.text(i-2) != "(" {
-			r.refuse("partitioned tables")
+		if r.is(i+1, "(") && r.Table.PartitionChange == nil {
+			r.refuse("choosing partitions by name")
 		}
 	case "ARRAY":
 		if r.text(i+1) == ")" && r.endsOperand(i-1) || r.isAny(i-1, "UNSIGNED") {

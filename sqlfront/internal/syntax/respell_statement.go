@@ -41,8 +41,8 @@ func (r *reading) respellStatement(s span) {
 		r.respellIf(i, "TABLE", "TABLES")
 	case "ANALYZE":
 		r.remove(i, r.skip(r.skip(i, "NO_WRITE_TO_BINLOG"), "LOCAL")-i)
-	case "SHOW":
-		r.respellShow(span{i, s.end})
+	case "FLUSH":
+		r.respellFlush(span{i, s.end})
 	case "DESCRIBE", "DESC", "EXPLAIN":
 		r.respellExplain(s)
 	case "":
@@ -118,7 +118,14 @@ func (r *reading) respellDelete(s span) {
 }
 
 func (r *reading) respellSet(s span) {
+	global := false
 	for _, item := range r.items(s) {
+		// A scope holds until the next one.
+		if r.isAny(item.first, "GLOBAL", "SESSION", "LOCAL") && r.isName(item.first+1) {
+			global = r.is(item.first, "GLOBAL")
+		} else if global && r.isName(item.first) && r.isAny(item.first+1, "=", ":=") {
+			r.insertBefore(item.first, "GLOBAL ")
+		}
 		if r.text(item.first+1) == ":=" {
 			if r.setTargets == nil {
 				r.setTargets = make(map[int]bool)
@@ -182,22 +189,6 @@ func (r *reading) quoteSavepoint(s span) {
 	}
 }
 
-func (r *reading) respellShow(s span) {
-	i := r.skip(r.skip(s.first, "EXTENDED"), "FULL")
-	switch {
-	case r.isAny(i, "COLUMNS", "FIELDS"):
-		r.respellIf(i+1, "IN", "FROM")
-	case r.is(i, "SCHEMAS"):
-		r.replace(i, 1, "DATABASES")
-	case r.is(i, "LOCAL"):
-		r.replace(i, 1, "SESSION")
-	case r.is(i, "STORAGE", "ENGINES"):
-		r.remove(i, 1)
-	case r.is(i, "TRIGGERS"):
-		r.remove(s.first, i-s.first)
-	}
-}
-
 // respellParenthesized handles a query in parentheses that is no part of a UNION.
 func (r *reading) respellParenthesized(s span) {
 	for r.text(s.first) == "(" {
@@ -211,5 +202,24 @@ func (r *reading) respellParenthesized(s span) {
 		r.remove(s.first, 1)
 		r.remove(after-1, 1)
 		s = r.inside(s.first)
+	}
+}
+
+// respellFlush leaves the parser one option of a list. Only STATUS does anything.
+func (r *reading) respellFlush(s span) {
+	s.first = r.skip(r.skip(s.first, "NO_WRITE_TO_BINLOG"), "LOCAL")
+	options := r.items(s)
+	if len(options) < 2 || r.isAny(s.first, "TABLE", "TABLES") {
+		return
+	}
+	for _, option := range options {
+		if _, _, err := Parse("FLUSH "+r.source(option), r.mode); err != nil || r.isAny(option.first, "TABLE", "TABLES") {
+			r.unexpected(option.first)
+		}
+	}
+	if r.find(s, "STATUS") < s.end {
+		r.replace(s.first, s.end-s.first, "STATUS")
+	} else {
+		r.remove(options[0].end, s.end-options[0].end)
 	}
 }

@@ -26,8 +26,8 @@ type Program struct {
 	Returns *ast.ColumnType
 	Traits  Traits
 	Body    Step
-	// Offsets in the statement's text: the characteristics stand between the two.
-	SignatureEnd, BodyStart int
+	// Offsets in the statement's text: the characteristics stand between the last two.
+	SignatureStart, SignatureEnd, BodyStart int
 }
 
 // Parameter is one of a routine's.
@@ -76,29 +76,20 @@ type DropRoutine struct {
 	IfExists bool
 }
 
-// ShowRoutine is SHOW CREATE PROCEDURE or SHOW CREATE FUNCTION.
-type ShowRoutine struct {
-	Kind ProgramKind
-	Name TableName
-}
-
 func (AlterRoutine) command() {}
 func (DropRoutine) command()  {}
-func (ShowRoutine) command()  {}
 
 func (r *reading) programKind(i int) ProgramKind { return ProgramKind(strings.ToUpper(r.text(i))) }
 
 // routineCommand returns the statement as a command about a routine, if it is one.
 func (r *reading) routineCommand() Command {
-	object := r.skip(1, "CREATE")
-	if !r.isAny(0, "ALTER", "DROP", "SHOW") || !r.isAny(object, "PROCEDURE", "FUNCTION") || r.is(0, "SHOW") != (object == 2) {
+	const object = 1
+	if !r.isAny(0, "ALTER", "DROP") || !r.isAny(object, "PROCEDURE", "FUNCTION") {
 		return nil
 	}
 	p := &descent{reading: r, at: object + 1}
 	defer p.expectEnd()
 	switch kind := r.programKind(object); {
-	case r.is(0, "SHOW"):
-		return ShowRoutine{kind, p.qualifiedName()}
 	case r.is(0, "DROP"):
 		ifExists := p.accept("IF", "EXISTS")
 		return DropRoutine{kind, p.qualifiedName(), ifExists}
@@ -162,6 +153,7 @@ func (t Traits) library() (list []ast.Characteristic) {
 
 // signature reads all that stands between a routine's name and its body.
 func (p *descent) signature(program *Program) {
+	start := p.at
 	p.expect("(")
 	for more := p.text(p.at) != ")"; more; more = p.accept(",") {
 		param := Parameter{In: true}
@@ -178,7 +170,7 @@ func (p *descent) signature(program *Program) {
 		program.Returns = p.dataType()
 	}
 	if p.err == nil {
-		program.SignatureEnd = int(p.tokens[p.at-1].end)
+		program.SignatureStart, program.SignatureEnd = int(p.tokens[start].start), int(p.tokens[p.at-1].end)
 	}
 	program.Traits = p.traits(true)
 }

@@ -26,9 +26,10 @@ type Statement struct {
 	IfNotExists bool
 	// Ignore is that word of DELETE, which AST lacks.
 	Ignore bool
-	// ConvertColumns marks ALTER TABLE ... CONVERT TO CHARACTER SET, which AST
-	// shows as a change of the table's default alone.
-	ConvertColumns bool
+	// Table is what CREATE TABLE or ALTER TABLE says beside its tree.
+	Table TableClauses
+	// AltersView marks ALTER VIEW, which AST shows as CREATE OR REPLACE.
+	AltersView bool
 	// Writers is the LOCK clause of ALTER TABLE or CREATE INDEX, which AST drops.
 	Writers Writers
 
@@ -49,18 +50,25 @@ const (
 )
 
 // Command is a statement that the library has no plan for: [XA], [Maintenance],
-// [AlterAccount] or [Nothing].
+// [Show], [AlterAccount] or [Nothing].
 type Command interface{ command() }
 
-// Maintenance is CHECK, OPTIMIZE or REPAIR TABLE.
+// Maintenance is CHECK, CHECKSUM, OPTIMIZE or REPAIR TABLE.
 type Maintenance struct {
 	Verb   string // in lower case
 	Tables []TableName
 }
 
+// Kill is KILL, whose id may be any expression.
+type Kill struct {
+	ID            ast.Expr
+	OnlyStatement bool // KILL QUERY
+}
+
 // Nothing succeeds and has no effect, as a text that holds only comments does.
 type Nothing struct{}
 
+func (Kill) command()        {}
 func (XA) command()          {}
 func (Maintenance) command() {}
 func (Nothing) command()     {}

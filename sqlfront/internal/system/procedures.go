@@ -5,13 +5,12 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/catalog"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 const wrongArgumentCount sqlerr.Code = 1318
@@ -147,11 +146,13 @@ func verify(c call) (result.Table, error) {
 	}
 	txn := rowstore.NewTxn(c.node)
 	defer txn.Rollback()
-	tables, err := catalog.Verify(c.ctx, txn)
+	tables, err := txn.VerifyAll(c.ctx)
 	if err != nil {
 		return result.Table{}, err
 	}
 	dangling, err := Dangling(txn.Engine().Snapshot())
-	finding := field[int]{column{"result", types.LongText}, func(int) any { return cmp.Or(strings.Join(dangling, "; "), "ok") }}
+	finding := field[int]{column{"result", value.StringType(-1, value.DefaultCollation)}, func(int) value.Value {
+		return value.String(cmp.Or(strings.Join(dangling, "; "), "ok"))
+	}}
 	return report(tables, finding, number("tables", func(n int) int { return n })), err
 }

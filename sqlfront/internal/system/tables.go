@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/epoch"
@@ -23,12 +22,7 @@ var (
 		number("term", func(c engine.CheckpointInfo) engine.Term { return c.Term }),
 		number("stable_timestamp", func(c engine.CheckpointInfo) engine.Timestamp { return c.Timestamp }),
 		number("epoch", func(c engine.CheckpointInfo) engine.Epoch { return c.Epoch }),
-		{column{"created_at", types.DatetimeMaxPrecision}, func(c engine.CheckpointInfo) any {
-			if c.Created.IsZero() {
-				return nil
-			}
-			return c.Created.UTC().Truncate(time.Microsecond)
-		}},
+		moment("created_at", func(c engine.CheckpointInfo) time.Time { return c.Created }),
 	}
 )
 
@@ -66,9 +60,8 @@ var views = map[string]view{
 	),
 	"tables": newView(fromMemory((*engine.Node).Tables),
 		schemaField, tableField, idField,
-		field[engine.TableInfo]{column{"create_epoch", types.Int64}, func(t engine.TableInfo) any {
-			return either[any](t.Published, int64(t.CreateEpoch), nil)
-		}},
+		number("create_epoch", func(t engine.TableInfo) engine.Epoch { return t.CreateEpoch }).
+			when(func(t engine.TableInfo) bool { return t.Published }),
 		flag("awaits_publish", func(t engine.TableInfo) bool { return t.AwaitsPublish }),
 		flag("handle_open", func(t engine.TableInfo) bool { return t.HandleOpen }),
 		number("ingest_rows", func(t engine.TableInfo) int64 { return t.IngestRows }),
@@ -80,7 +73,7 @@ var views = map[string]view{
 		text("table_schema", func(o epoch.Op) string { return o.Name.Database }),
 		text("table_name", func(o epoch.Op) string { return o.Name.Table }),
 		text("operation", func(o epoch.Op) string { return either(o.Drop, "drop", "create") }),
-		field[epoch.Op]{column{"epoch", types.Int64}, func(o epoch.Op) any { return either[any](o.Published, int64(o.Epoch), nil) }},
+		number("epoch", func(o epoch.Op) engine.Epoch { return o.Epoch }).when(func(o epoch.Op) bool { return o.Published }),
 	),
 	"checkpoints": newView(func(ctx *sql.Context, n *engine.Node) ([]engine.CheckpointInfo, error) { return n.Checkpoints(ctx) },
 		checkpointFields...),

@@ -4,27 +4,24 @@ import (
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"github.com/dolthub/go-mysql-server/sql/types"
-	"github.com/dolthub/vitess/go/sqltypes"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/compat"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-var nameType = types.MustCreateString(sqltypes.VarChar, 255, compat.DefaultCollation)
+var nameType = value.StringType(255, value.DefaultCollation)
 
 // column is a name and a type.
 type column struct {
 	name string
-	kind sql.Type
+	kind value.Type
 }
 
 // field is a column whose value comes from a T.
 type field[T any] struct {
 	column
-	value func(T) any
+	value func(T) value.Value
 }
 
 type integer interface {
@@ -33,28 +30,40 @@ type integer interface {
 
 // number is signed, so that differences can be taken in SQL.
 func number[T any, N integer](name string, get func(T) N) field[T] {
-	return field[T]{column{name, types.Int64}, func(t T) any { return int64(get(t)) }}
+	return field[T]{column{name, value.BigIntType}, func(t T) value.Value { return value.Int(int64(get(t))) }}
 }
 
 func text[T any](name string, get func(T) string) field[T] {
-	return field[T]{column{name, nameType}, func(t T) any { return get(t) }}
+	return field[T]{column{name, nameType}, func(t T) value.Value { return value.String(get(t)) }}
 }
 
 func flag[T any](name string, get func(T) bool) field[T] {
-	return field[T]{column{name, types.Boolean}, func(t T) any {
-		if get(t) {
-			return int8(1)
+	boolean := value.Type{Base: value.TinyInt, Length: 3, DisplayWidth: 1}
+	return field[T]{column{name, boolean}, func(t T) value.Value { return value.Bool(get(t)) }}
+}
+
+// moment is a time in UTC, or NULL for the zero time.
+func moment[T any](name string, get func(T) time.Time) field[T] {
+	f := field[T]{column{name, value.DatetimeType(value.MaxPrecision)}, func(t T) value.Value { return value.CivilOf(get(t).UTC()).Value() }}
+	return f.when(func(t T) bool { return !get(t).IsZero() })
+}
+
+// when returns the field with NULL for whatever fails a test.
+func (f field[T]) when(known func(T) bool) field[T] {
+	return field[T]{f.column, func(t T) value.Value {
+		if !known(t) {
+			return value.Value{}
 		}
-		return int8(0)
+		return f.value(t)
 	}}
 }
 
 func seconds[T any](name string, get func(T) time.Duration) field[T] {
-	return field[T]{column{name, types.Float64}, func(t T) any { return get(t).Round(time.Microsecond).Seconds() }}
+	return field[T]{column{name, value.DoubleType}, func(t T) value.Value { return value.Float(get(t).Round(time.Microsecond).Seconds()) }}
 }
 
-func rowOf[T any](t T, fields []field[T]) sql.Row {
-	row := make(sql.Row, len(fields))
+func rowOf[T any](t T, fields []field[T]) []value.Value {
+	row := make([]value.Value, len(fields))
 	for i, f := range fields {
 		row[i] = f.value(t)
 	}
@@ -63,23 +72,26 @@ func rowOf[T any](t T, fields []field[T]) sql.Row {
 
 // view is the definition of a system table.
 type view struct {
-	columns []column
-	rows    func(*sql.Context, *engine.Node) ([]sql.Row, error)
+	columns []result.Column
+	rows    func(*sql.Context, *engine.Node) ([][]value.Value, error)
 }
 
 func newView[T any](list func(*sql.Context, *engine.Node) ([]T, error), fields ...field[T]) view {
-	v := view{rows: func(ctx *sql.Context, node *engine.Node) ([]sql.Row, error) {
+	return view{columnsOf(fields), func(ctx *sql.Context, node *engine.Node) ([][]value.Value, error) {
 		items, err := list(ctx, node)
-		rows := make([]sql.Row, len(items))
+		rows := make([][]value.Value, len(items))
 		for i, item := range items {
 			rows[i] = rowOf(item, fields)
 		}
 		return rows, err
 	}}
+}
+
+func columnsOf[T any](fields []field[T]) (columns []result.Column) {
 	for _, f := range fields {
-		v.columns = append(v.columns, f.column)
+		columns = append(columns, result.Column{Name: f.name, Type: f.kind, Nullable: true})
 	}
-	return v
+	return columns
 }
 
 // fromMemory adapts a list that cannot fail.
@@ -89,11 +101,5 @@ func fromMemory[T any](list func(*engine.Node) []T) func(*sql.Context, *engine.N
 
 // report is the one row that a procedure returns.
 func report[T any](t T, fields ...field[T]) result.Table {
-	var table result.Table
-	for _, f := range fields {
-		table.Columns = append(table.Columns, result.Column{Name: f.name, Type: value.TypeOf(f.kind)})
-	}
-	row, _ := result.FromLibrary(rowOf(t, fields), table.Columns, value.Zone{}) // Numbers, text and times all convert.
-	table.Add(row...)
-	return table
+	return result.Table{Columns: columnsOf(fields), Rows: [][]value.Value{rowOf(t, fields)}}
 }

@@ -8,10 +8,8 @@ import (
 // Statement says what a statement is about to do. The rest of a
 // rowstore.Statement comes from the transaction and the session.
 type Statement struct {
-	Kind   rowstore.Kind
-	Lock   rowstore.Lock
-	Wait   rowstore.Wait
-	LockOf []string
+	Kind rowstore.Kind
+	Lock rowstore.Lock
 	// Alone makes the statement a transaction of its own even without
 	// autocommit. The caller commits what came before.
 	Alone bool
@@ -37,9 +35,9 @@ func (s *State) Enter(st Statement) Scope {
 		s.txn.Engine().ShareLocks(s.tables.holder)
 	}
 	s.txn.BeginStatement(rowstore.Statement{
-		Kind: st.Kind, Lock: st.Lock, Wait: st.Wait, LockOf: st.LockOf,
+		Kind: st.Kind, Lock: st.Lock,
 		Isolation: s.mode.isolation, ReadOnly: s.mode.readOnly, Autocommit: scope.commits,
-		RowWait: s.values.RowLockWait, TableWait: s.values.TableLockWait, Zone: s.values.Zone,
+		RowWait: s.values.RowLockWait, TableWait: s.values.TableLockWait,
 	})
 	return scope
 }

@@ -1,21 +1,25 @@
 package variables
 
 import (
+	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/sqlfront/internal/charset"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/locale"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 const (
 	wrongScope      sqlerr.Code = 1238
 	wrongType       sqlerr.Code = 1232
 	sessionReadOnly sqlerr.Code = 1621
+	unknownLocale   sqlerr.Code = 1649
 )
 
 // Assignment is a checked value that has not been stored yet.
@@ -77,6 +81,8 @@ func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariabl
 		return normalMode(spelled)
 	case name == "time_zone":
 		return normalZone(spelled)
+	case name == "lc_time_names":
+		return normalLocale(value)
 	case strings.HasPrefix(name, "character_set_") && strings.EqualFold(spelled, "utf8"):
 		return "utf8mb3", nil
 	case name == "character_set_client" && isText:
@@ -90,9 +96,22 @@ func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariabl
 	return value, nil
 }
 
+// normalLocale names the locale that is given by its name or its number.
+func normalLocale(given any) (string, error) {
+	spelled := fmt.Sprint(given)
+	found, ok := locale.Named(spelled)
+	if number, err := strconv.Atoi(spelled); err == nil {
+		found, ok = locale.Numbered(number)
+	}
+	if !ok {
+		return "", sqlerr.New(unknownLocale, "Unknown locale: '%s'", spelled)
+	}
+	return found.Name, nil
+}
+
 // normalZone spells a zone so that the library's functions read it too.
 func normalZone(name string) (string, error) {
-	switch _, ok := scalar.ParseZone(name); {
+	switch _, ok := value.ParseZone(name); {
 	case !ok:
 		return "", sql.ErrInvalidTimeZone.New(name)
 	case strings.EqualFold(name, "SYSTEM"), strings.EqualFold(name, "UTC"):

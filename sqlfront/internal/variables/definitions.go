@@ -11,7 +11,9 @@ import (
 )
 
 // Version is the server version that clients see.
-const Version = "9.6.0-layersql"
+const Version = mysqlVersion + "-layersql"
+
+const mysqlVersion = "9.6.0"
 
 // The variables that MySQL does not have.
 const (
@@ -23,11 +25,12 @@ const (
 
 const defaultCollation = "utf8mb4_0900_ai_ci"
 
+func define(name string, scope sql.MysqlSVScopeType, dynamic bool, t sql.Type, setting any) sql.SystemVariable {
+	return &sql.MysqlSystemVariable{Name: name, Scope: sql.GetMysqlScope(scope), Dynamic: dynamic, Type: t, Default: setting}
+}
+
 // ownDefinitions are the variables that the library lacks or bounds wrongly.
 func ownDefinitions() []sql.SystemVariable {
-	define := func(name string, scope sql.MysqlSVScopeType, dynamic bool, t sql.Type, value any) sql.SystemVariable {
-		return &sql.MysqlSystemVariable{Name: name, Scope: sql.GetMysqlScope(scope), Dynamic: dynamic, Type: t, Default: value}
-	}
 	number := func(name string, scope sql.MysqlSVScopeType, low, high, value int64) sql.SystemVariable {
 		return define(name, scope, true, types.NewSystemIntType(name, low, high, false), value)
 	}
@@ -44,14 +47,7 @@ func ownDefinitions() []sql.SystemVariable {
 		// As a set, the library's would reorder the modes and leave the combined ones unexpanded.
 		define("sql_mode", sql.SystemVariableScope_Both, true, types.NewSystemStringType("sql_mode"), defaultMode),
 		number("identity", sql.SystemVariableScope_Session, math.MinInt64, math.MaxInt64, 0),
-		// Clients ask for these to learn what the server can do.
-		define("innodb_read_only", sql.SystemVariableScope_Global, false, types.NewSystemBoolType("innodb_read_only"), int8(0)),
-		define("innodb_strict_mode", sql.SystemVariableScope_Both, true, types.NewSystemBoolType("innodb_strict_mode"), int8(1)),
-		define("innodb_default_row_format", sql.SystemVariableScope_Global, false, types.NewSystemStringType("innodb_default_row_format"), "dynamic"),
 		number("innodb_flush_log_at_trx_commit", sql.SystemVariableScope_Global, 1, 1, 1),
-		// mysqldump sets this one. It renames only replication's terms.
-		define("terminology_use_previous", sql.SystemVariableScope_Both, true,
-			types.NewSystemEnumType("terminology_use_previous", "NONE", "BEFORE_8_0_26", "BEFORE_8_2_0"), "NONE"),
 		define("explain_format", sql.SystemVariableScope_Both, true,
 			types.NewSystemEnumType("explain_format", "TRADITIONAL", "TRADITIONAL_STRICT", "TREE", "JSON"), "TRADITIONAL"),
 		number("explain_json_format_version", sql.SystemVariableScope_Both, 1, 2, 2),
@@ -69,13 +65,11 @@ var ownDefaults = map[string]any{
 	"collation_server":       defaultCollation,
 	"lower_case_table_names": int64(2),
 	"lc_time_names":          "en_US",
-	// The library's merge join is quadratic on part of a key, and loses rows under ORDER BY ... DESC.
-	"disable_merge_join": int8(1),
-	"max_allowed_packet": uint64(64 << 20),
-	"max_connections":    int64(1000),
-	"sort_buffer_size":   uint64(32 << 20),
-	"secure_file_priv":   nil,
-	"timestamp":          float64(0),
+	"max_allowed_packet":     uint64(64 << 20),
+	"max_connections":        int64(1000),
+	"sort_buffer_size":       uint64(32 << 20),
+	"secure_file_priv":       nil,
+	"timestamp":              float64(0),
 }
 
 // aliases are older names for the same value.
@@ -88,12 +82,24 @@ var aliases = map[string]string{
 // fixed variables would change what statements do, and only their default
 // behaviour exists. Another value is refused rather than ignored.
 var fixed = map[string]bool{
+	"character_set_filesystem":           true,
+	"check_proxy_users":                  true,
+	"default_password_lifetime":          true,
+	"default_table_encryption":           true,
+	"gtid_next":                          true,
+	"partial_revokes":                    true,
+	"password_history":                   true,
+	"password_require_current":           true,
+	"password_reuse_interval":            true,
+	"profiling":                          true,
+	"rand_seed1":                         true,
+	"require_row_format":                 true,
+	"resultset_metadata":                 true,
+	"sql_if_exists":                      true,
 	"default_collation_for_utf8mb4":      true,
-	"default_week_format":                true,
 	"explain_json_format_version":        true,
 	"explicit_defaults_for_timestamp":    true,
 	"general_log":                        true,
-	"lc_time_names":                      true,
 	"max_user_connections":               true,
 	"slow_query_log":                     true,
 	"gtid_mode":                          true,
@@ -104,7 +110,6 @@ var fixed = map[string]bool{
 	"require_secure_transport":           true,
 	"sql_auto_is_null":                   true,
 	"sql_generate_invisible_primary_key": true,
-	"sql_require_primary_key":            true,
 	"xa_detach_on_prepare":               true,
 }
 
@@ -115,7 +120,7 @@ type registry struct {
 }
 
 var known = sync.OnceValue(func() registry {
-	sql.SystemVariables.AddSystemVariables(ownDefinitions())
+	sql.SystemVariables.AddSystemVariables(append(ownDefinitions(), reportedDefinitions()...))
 	if sql.StatusVariables == nil {
 		library.InitStatusVariables() // The planner counts statements there; nothing reads them.
 	}

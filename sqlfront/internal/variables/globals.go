@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/dolthub/go-mysql-server/sql"
-
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
 // Globals are one instance's global values. Reads take no lock.
@@ -118,27 +116,3 @@ func Default(name string) (any, error) {
 	name, _, err := lookUp(name)
 	return known().defaults[name], err
 }
-
-// Scope returns g as the library's notion of a scope, to stand in for its
-// process-wide one in a plan.
-func (g *Globals) Scope() sql.SystemVariableScope { return globalScope{g} }
-
-type globalScope struct{ globals *Globals }
-
-func (s globalScope) SetValue(ctx *sql.Context, name string, value any) error {
-	a, err := CheckGlobal(ctx, name, value)
-	if err == nil {
-		s.globals.Store(a)
-	}
-	return err
-}
-
-func (s globalScope) GetValue(_ *sql.Context, name string, _ sql.CollationID) (any, error) {
-	if _, definition, err := lookUp(name); err == nil && definition.Scope.IsSessionOnly() {
-		return nil, sqlerr.New(wrongScope, "Variable '%s' is a SESSION variable", name)
-	}
-	return s.globals.Get(name)
-}
-
-func (globalScope) IsGlobalOnly() bool  { return true }
-func (globalScope) IsSessionOnly() bool { return false }

@@ -9,7 +9,6 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/charset"
-	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -26,7 +25,6 @@ type Settings struct {
 	Timestamp  uint64 // @@layer_timestamp; 0 if unset
 	FastPath   bool
 	Clock      time.Time // @@timestamp; zero for the real clock
-	Zone       scalar.Zone
 	TimeZone   value.Zone
 
 	RowLockWait   time.Duration
@@ -104,10 +102,7 @@ var decoders = map[string]func(*Settings, any){
 		s.RawStrings = s.Mode.ModeEnabled("NO_BACKSLASH_ESCAPES")
 	},
 	// These names were validated when they were assigned; NULL decodes as unspecified.
-	"time_zone": func(s *Settings, v any) {
-		s.Zone, _ = scalar.ParseZone(text(v))
-		s.TimeZone, _ = value.ParseZone(text(v))
-	},
+	"time_zone":             func(s *Settings, v any) { s.TimeZone, _ = value.ParseZone(text(v)) },
 	"collation_connection":  func(s *Settings, v any) { s.Collation, _ = sql.ParseCollation("", text(v), false) },
 	"character_set_client":  func(s *Settings, v any) { s.Client, _ = charset.Named(text(v)) },
 	"character_set_results": func(s *Settings, v any) { s.Results, _ = sql.ParseCharacterSet(text(v)) },

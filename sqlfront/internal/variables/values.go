@@ -1,6 +1,10 @@
 package variables
 
-import "maps"
+import (
+	"fmt"
+	"maps"
+	"strconv"
+)
 
 // Values are one connection's variables: the global values as they were when
 // it connected, and its own assignments on top.
@@ -38,6 +42,12 @@ func (v *Values) Get(name string) (any, error) {
 	return v.inherited[name], nil
 }
 
+// IsAssigned reports whether the connection has set a variable, by its canonical name.
+func (v *Values) IsAssigned(name string) bool {
+	_, ok := v.own[name]
+	return ok
+}
+
 // All returns a copy of every value.
 func (v *Values) All() map[string]any {
 	all := maps.Clone(v.inherited)
@@ -64,3 +74,19 @@ func (v *Values) Store(a Assignment) {
 
 // Default returns what SET SESSION name = DEFAULT restores: the global value.
 func (v *Values) Default(name string) (any, error) { return v.globals.Get(name) }
+
+// Shown returns a value as SHOW VARIABLES gives it.
+func Shown(setting any) string {
+	switch setting {
+	case nil:
+		return ""
+	case int8(0):
+		return "OFF"
+	case int8(1):
+		return "ON"
+	}
+	if number, ok := setting.(float64); ok {
+		return strconv.FormatFloat(number, 'f', 6, 64)
+	}
+	return fmt.Sprint(setting)
+}

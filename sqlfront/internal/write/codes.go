@@ -3,6 +3,7 @@ package write
 import "github.com/layersql/layersql/sqlfront/internal/sqlerr"
 
 const (
+	noPartition        sqlerr.Code = 1526
 	nullInFile         sqlerr.Code = 1263
 	noDefault          sqlerr.Code = 1364
 	checkOptionFailed  sqlerr.Code = 1369
@@ -18,7 +19,7 @@ const (
 // skippable reports whether IGNORE turns an error into a warning, and passes over the row.
 func skippable(e *sqlerr.Error) bool {
 	switch sqlerr.Code(e.Num) {
-	case sqlerr.Duplicate, checkOptionFailed, rowIsReferenced, noReferencedRow, cascadeDuplicate, checkViolated:
+	case sqlerr.Duplicate, checkOptionFailed, rowIsReferenced, noReferencedRow, cascadeDuplicate, checkViolated, noPartition:
 		return true
 	}
 	return false

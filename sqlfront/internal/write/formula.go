@@ -127,5 +127,21 @@ func (r *Row) check() error {
 			return sqlerr.New(checkViolated, "Check constraint '%s' is violated.", c.name)
 		}
 	}
-	return nil
+	return r.checkPartition()
+}
+
+func (r *Row) checkPartition() error {
+	if r.table.admits == nil {
+		return nil
+	}
+	admitted, err := r.evaluate(r.table.admits)
+	if err != nil || admitted.IsTrue() {
+		return err
+	}
+	v, err := r.evaluate(r.table.partitionedBy)
+	shown := "NULL"
+	if !v.IsNull() {
+		shown = r.rules.env.ToText(v, r.table.partitionedBy.Type)
+	}
+	return cmp.Or[error](err, sqlerr.New(noPartition, "Table has no partition for value %s", shown))
 }

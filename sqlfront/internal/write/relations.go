@@ -1,7 +1,6 @@
 package write
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -125,26 +124,5 @@ func ErrNoParent(key objects.Reference) error {
 
 // describe spells a foreign key as MySQL's messages do, from which libraries read its parts.
 func describe(r objects.Reference) string {
-	parent := syntax.QuoteName(r.Key.ParentTable)
-	if !objects.SameName(r.Key.ParentDatabase, r.Child.Database) {
-		parent = syntax.QuoteName(r.Key.ParentDatabase) + "." + parent
-	}
-	text := fmt.Sprintf("%s.%s, CONSTRAINT %s FOREIGN KEY (%s) REFERENCES %s (%s)",
-		syntax.QuoteName(r.Child.Database), syntax.QuoteName(r.Child.Table), syntax.QuoteName(r.Key.Name),
-		quoteNames(r.Columns), parent, quoteNames(r.Key.ParentColumns))
-	if a := action(r.Key.OnDelete); a.changesChildren() || a == restrict {
-		text += " ON DELETE " + string(a)
-	}
-	if a := action(r.Key.OnUpdate); a.changesChildren() || a == restrict {
-		text += " ON UPDATE " + string(a)
-	}
-	return text
-}
-
-func quoteNames(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = syntax.QuoteName(name)
-	}
-	return strings.Join(quoted, ", ")
+	return syntax.QuoteName(r.Child.Database) + "." + syntax.QuoteName(r.Child.Table) + ", " + r.Definition()
 }

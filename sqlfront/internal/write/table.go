@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"slices"
 	"sync/atomic"
 
@@ -16,6 +17,8 @@ type Table struct {
 
 	layout *rowstore.Layout
 	checks []check
+	// admits is true of the rows that have a partition, or nil if all have. An error shows partitionedBy.
+	admits, partitionedBy *formula
 	// blank is a new row before it is given values: literal defaults, and elsewhere NULL or the type's zero.
 	blank codec.Row
 
@@ -78,7 +81,22 @@ func NewTable(layout *rowstore.Layout, b Binder) (*Table, error) {
 		}
 		t.checks = append(t.checks, check{c.Name, newFormula(b.Builder().Truth(condition))})
 	}
-	return t, nil
+	return t, t.bindPartitions(layout.Definition.Partitioning, b)
+}
+
+func (t *Table) bindPartitions(p *codec.Partitioning, b Binder) error {
+	if p == nil || p.Admits() == "" {
+		return nil
+	}
+	condition, err := b.Bind(p.Admits())
+	if err != nil {
+		return err
+	}
+	operand, err := b.Bind(cmp.Or(p.Expression, "'from column_list'"))
+	if err == nil {
+		t.admits, t.partitionedBy = newFormula(condition), newFormula(operand)
+	}
+	return err
 }
 
 func (t *Table) bindColumn(position int, b Binder) error {

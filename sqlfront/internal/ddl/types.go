@@ -1,0 +1,72 @@
+package ddl
+
+import (
+	"math"
+	"unicode/utf8"
+
+	"github.com/dolthub/go-mysql-server/sql"
+
+	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
+)
+
+// MySQL's limits on comments, in characters.
+const (
+	longestTableComment = 2048
+	longestComment      = 1024 // of a column or an index
+)
+
+// checkType refuses a declared type that could not be stored.
+func (d *draft) checkType(c *column) error {
+	c.Type = codec.Storable(c.Type)
+	if c.Type.IsString() {
+		if _, err := parseCollation("", c.Type.Collation.Name()); err != nil {
+			return err
+		}
+	}
+	if utf8.RuneCountInString(string(c.comment)) > longestComment {
+		return sqlerr.New(columnCommentTooLong, "Comment for field '%s' is too long (max = %d)", c.name, longestComment)
+	}
+	return nil
+}
+
+// convertText applies CONVERT TO CHARACTER SET. A column goes on holding as many characters as it did.
+func (d *draft) convertText(c *column, to sql.CollationID) {
+	if !d.statement.Table.ConvertColumns || !c.Type.IsText() {
+		return
+	}
+	widest, wasWidest := to.CharacterSet().MaxLength(), c.Type.Collation.CharacterSet().MaxLength()
+	t := c.Type
+	t.Collation = to
+	switch {
+	case t.Base == value.Text:
+		t.Length = uint32(min(max(int64(t.Length)/wasWidest*widest, int64(t.Length)), math.MaxUint32))
+	case t.Base == value.VarChar && t.MaxBytes() > maxRowSize:
+		t.Base, t.Length = value.Text, uint32(t.MaxBytes())
+	}
+	c.Type = codec.Storable(t)
+	if !codec.IsComputed(c.defaultValue.text) {
+		c.defaultValue.text = "" // It must be in the new character set too.
+	}
+}
+
+var fixedSizes = map[value.Base]int64{
+	value.TinyInt: 1, value.Year: 1, value.Enum: 1, value.Set: 1, value.Bit: 1, value.SmallInt: 2, value.MediumInt: 3,
+	value.Date: 3, value.Time: 3, value.Integer: 4, value.Single: 4, value.Timestamp: 4, value.Datetime: 5,
+	value.BigInt: 8, value.Double: 8,
+}
+
+// sizeInMySQL returns what MySQL counts for a value, or a little less.
+func sizeInMySQL(t value.Type) int64 {
+	const outOfRow = 9
+	switch size, isFixed := fixedSizes[t.Base]; {
+	case isFixed:
+		return size
+	case t.Base == value.Decimal:
+		return (int64(t.Length)*4 + 8) / 9
+	case t.Base == value.Char || t.Base == value.VarChar:
+		return t.MaxBytes()
+	}
+	return outOfRow
+}
