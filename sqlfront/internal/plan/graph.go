@@ -61,19 +61,28 @@ type condition struct {
 }
 
 func (p *planner) newGraph(node logical.Node, conditions []*expr.Expr) *graph {
-	g := &graph{planner: p, room: maxTables - 1, joined: map[tableSet]float64{}}
+	g := p.emptyGraph()
 	g.addConditions(conditions)
 	g.flatten(node)
 	if !p.Plain {
 		g.pending = slices.DeleteFunc(g.pending, g.addSemiJoin)
 	}
+	return g.complete()
+}
+
+func (p *planner) emptyGraph() *graph {
+	return &graph{planner: p, room: maxTables - 1, joined: map[tableSet]float64{}}
+}
+
+// complete relates the conditions to the tables, once all have been added.
+func (g *graph) complete() *graph {
 	for _, t := range g.tables {
 		g.defines.AddAll(t.Defines)
 	}
 	for _, e := range g.pending {
 		g.conditions = append(g.conditions, &condition{Expr: e, tables: g.tablesOf(e)})
 	}
-	if !p.Plain && len(g.tables) > 1 {
+	if !g.Plain && len(g.tables) > 1 {
 		g.deriveFromEqualities()
 		g.deriveFromDisjunctions()
 	}

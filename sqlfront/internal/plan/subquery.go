@@ -58,7 +58,18 @@ func (p *planner) quantified(s *Subquery, d demand, volatile bool) {
 		if volatile { // No condition may move into it.
 			return filter(p.plan(root, nil, d.all()).any, conditions)
 		}
-		return p.plan(root, conditions, d).any
+		searched := p.plan(root, conditions, d).any
+		if _, single := root.(*logical.Scan); single || p.hurried() || d.loops == 1 {
+			return searched
+		}
+		// The query's rows may also be kept as they are, and searched for each left side.
+		whole := p.emptyGraph()
+		whole.addConditions(conditions)
+		whole.add(root, logical.Inner, nil)
+		if kept := whole.complete().plan(d).any; d.cautiously(kept) < d.cautiously(searched) {
+			return kept
+		}
+		return searched
 	}
 	s.Rows = under(source.Test)
 	if !source.Test.Nullable {

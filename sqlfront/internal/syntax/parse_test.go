@@ -24,7 +24,7 @@ func mustParse(t *testing.T, text string) *Statement {
 var respellings = [][2]string{
 	{"SELECT N'a', n 'b'", "SELECT _utf8mb3'a', n 'b'"},
 	{"SELECT DATE '2024-01-02', TIMESTAMP '2024-01-02 0:0:0.12'", "SELECT CAST('2024-01-02' AS DATE), CAST('2024-01-02 0:0:0.12' AS DATETIME(2))"},
-	{"SELECT DISTINCTROW SQL_BIG_RESULT a FROM t USE INDEX FOR JOIN (i)", "SELECT DISTINCT a FROM t"},
+	{"SELECT DISTINCTROW SQL_BIG_RESULT a FROM t USE INDEX FOR JOIN (i)", "SELECT DISTINCT a FROM t USE INDEX (`use `, i)"},
 	{"SELECT a = ANY (SELECT 1), a <> ALL (SELECT 1), a > ALL (SELECT 1)", "SELECT a IN (SELECT 1), a NOT IN (SELECT 1), a > layer_all((SELECT 1))"},
 	{"SELECT @a := b + 1, 2", "SELECT layer_assign('a', b + 1), 2"},
 	{"SET @a := 1", "SET @a = 1"},
