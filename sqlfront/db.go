@@ -45,15 +45,22 @@ func Open(ctx context.Context, store string, o Options) (*DB, error) {
 	if err := access.Check(); err != nil {
 		return nil, err
 	}
+	memory, err := o.memory()
+	if err != nil {
+		return nil, err
+	}
 	if o.OwnProcess {
-		ownProcess(o.Logger)
+		ownProcess(o.Logger, o.heapLimit())
+	}
+	if !o.Manual && memory < defaultMemory { // A manual node cannot spill, so there the cap stays what it was given.
+		o.MemoryCap = min(o.MemoryCap, memory)
 	}
 	node, err := engine.Open(ctx, store, o.Options)
 	if err != nil {
 		return nil, err
 	}
 	front, err := pipeline.Open(node, pipeline.Options{
-		Accounts: access, Logger: o.Logger, SlowAfter: o.SlowStatement, OnSlow: slowLog(o.Logger),
+		Accounts: access, Memory: memory, Logger: o.Logger, SlowAfter: o.SlowStatement, OnSlow: slowLog(o.Logger),
 	})
 	if err != nil {
 		return nil, errors.Join(err, node.Close())

@@ -100,3 +100,16 @@ func (v *retainSizeValue) String() string {
 	}
 	return v.sizeValue.String()
 }
+
+// optionalSize shows the size that stands in when none is given.
+type optionalSize struct {
+	*sizeValue
+	otherwise string
+}
+
+func (v *optionalSize) String() string {
+	if v.sizeValue == nil || *v.sizeValue == 0 {
+		return v.otherwise
+	}
+	return v.sizeValue.String()
+}

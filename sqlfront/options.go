@@ -21,8 +21,11 @@ type Options struct {
 	FileDirectory string
 	// SlowStatement is how long a statement may take before it is logged. Zero logs none.
 	SlowStatement time.Duration
+	// Memory is the budget for plans, queries and transactions, beside CacheSize. Zero stands
+	// for 1 GiB, or half of a container's limit if that is less.
+	Memory int64
 	// OwnProcess says that the process exists to run this node. The SQL library's
-	// process-wide log then goes to Logger, and garbage is collected less often.
+	// process-wide log then goes to Logger, and the collector is paced to the memory that there is.
 	OwnProcess bool
 }
 
@@ -42,6 +45,8 @@ func (o *Options) Flags() *flag.FlagSet {
 	set.Var(&retainValue{&o.Options}, "retain", "how long the past stays readable; the store remembers it; 5m in manual mode")
 	set.Var(&retainSizeValue{(*sizeValue)(&o.RetainSize)}, "retain-size", "space that the past may take; the store remembers it")
 	set.Var((*durationValue)(&o.AutoStepUp), "auto-step-up", "hold a lease this long, and take over when the leader's lapses; 0s is off")
+	set.Var(&optionalSize{(*sizeValue)(&o.Memory), "1GiB"}, "memory",
+		"memory for plans, queries and transactions; by default at most half of a container's limit")
 	set.Var((*sizeValue)(&o.CacheSize), "cache-size", "memory for stable pages")
 	set.StringVar(&o.DiskCache, "disk-cache", o.DiskCache, "local `directory` that keeps the store's pages across restarts")
 	set.Var((*sizeValue)(&o.DiskCacheSize), "disk-cache-size", "the most that the disk cache holds")

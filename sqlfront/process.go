@@ -2,6 +2,7 @@ package sqlfront
 
 import (
 	"os"
+	"runtime/debug"
 	"sync"
 
 	"github.com/rs/zerolog"
@@ -18,9 +19,13 @@ const ballastSize = 64 << 20
 var ballast = sync.OnceValue(func() []byte { return make([]byte, ballastSize) })
 
 // ownProcess makes the changes that Options.OwnProcess allows.
-func ownProcess(logger zerolog.Logger) {
+func ownProcess(logger zerolog.Logger, heapLimit int64) {
 	logs.Capture(logger)
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		ballast()
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	ballast()
+	if heapLimit > 0 {
+		debug.SetMemoryLimit(heapLimit + ballastSize)
 	}
 }

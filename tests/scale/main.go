@@ -25,6 +25,8 @@ type part struct {
 
 var parts = []part{
 	{"memory", (*bench).memory},
+	{"connections", (*bench).connections},
+	{"groups", (*bench).groups},
 	{"startup", (*bench).startup},
 	{"storage", (*bench).storage},
 	{"checkpoint", (*bench).checkpoint},

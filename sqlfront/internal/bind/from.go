@@ -13,7 +13,7 @@ import (
 
 // from binds a list of tables. Before has the tables to their left, which a LATERAL one may read.
 func (b *binder) from(list ast.TableExprs, before relation) (joined relation, _ error) {
-	if len(list) == 0 || len(list) == 1 && isDual(list[0]) {
+	if len(list) == 0 {
 		return relation{node: logical.One{}}, nil
 	}
 	for i, each := range list {
@@ -33,15 +33,6 @@ func (b *binder) from(list ast.TableExprs, before relation) (joined relation, _ 
 		joined.node = node
 	}
 	return joined, nil
-}
-
-func isDual(table ast.TableExpr) bool {
-	aliased, ok := table.(*ast.AliasedTableExpr)
-	if !ok {
-		return false
-	}
-	name, ok := aliased.Expr.(ast.TableName)
-	return ok && name.DbQualifier.IsEmpty() && strings.EqualFold(name.Name.String(), "dual")
 }
 
 // beside returns the names of two relations, without a node.

@@ -129,7 +129,16 @@ func (b *binder) subqueryComparison(n *ast.ComparisonExpr) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.compareWith(op, left, n.Right)
+	compared, err := b.compareWith(op, left, n.Right)
+	if op != expr.OpNullSafeEqual || len(left) == 1 || right == nil || err != nil {
+		return compared, err
+	}
+	// No row is not a row of NULLs.
+	found, err := b.exists(right)
+	if err != nil {
+		return nil, err
+	}
+	return b.x.And(found, compared), nil
 }
 
 func (b *binder) compareWith(op expr.Op, left []*expr.Expr, tree ast.Expr) (*expr.Expr, error) {

@@ -234,6 +234,9 @@ func checkStep(t *commonTable, step *query) error {
 	if len(step.Outputs) != len(t.recursion.anchor.Outputs) {
 		return errColumnCountDiffers()
 	}
+	if _, combined := step.Root.(*logical.SetOperation); combined {
+		return sqlerr.New(recursionInSetOperand, "Recursive table reference in EXCEPT or INTERSECT operand is not allowed.")
+	}
 	if s := step.scope; s != nil && (s.grouped() || len(s.windows) > 0) {
 		return sqlerr.New(recursionAggregates,
 			"Recursive Common Table Expression '%s' can contain neither aggregation nor window functions in recursive query block", t.name)

@@ -18,10 +18,3 @@ func (a *account) release() {
 		a.held = 0
 	}
 }
-
-// crowded reports whether an operator that holds so many bytes should put what else it keeps in a file.
-func (r *Run) crowded(held int64) bool {
-	const leastWorthSpilling = 16 << 10
-	share := r.Budget.Limit() / 4
-	return held > share || held > leastWorthSpilling && r.Budget.Used() > 2*share
-}

@@ -59,7 +59,7 @@ func (h *hashAggregate) addRow() error {
 	}
 	group := h.groups.find(key)
 	if group < 0 {
-		if h.full = h.full || h.run.crowded(h.groups.held+h.rows.held); h.full {
+		if h.full = h.full || h.run.Budget.Crowded(h.groups.held+h.rows.held); h.full {
 			return h.overflow.add(key)
 		}
 		if group, err = h.addGroup(key); err != nil {

@@ -79,7 +79,7 @@ func (b *rowBuffer) add(columns []expr.ColumnID) error {
 	at, grown := b.arena.add(b.encoded, nil)
 	b.places = append(b.places, at)
 	const placeSize = 12
-	if grown == 0 || at.chunk == 0 || !b.run.crowded(b.held) {
+	if grown == 0 || at.chunk == 0 || !b.run.Budget.Crowded(b.held) {
 		return b.charge(grown + placeSize)
 	}
 	if err := b.spill(at.chunk - 1); err != nil {

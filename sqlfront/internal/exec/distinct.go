@@ -38,7 +38,7 @@ func (d *distinct) open() error {
 
 func (d *distinct) next() (bool, error) {
 	for !d.overflowed {
-		if d.overflowed = d.run.crowded(d.seen.held); d.overflowed {
+		if d.overflowed = d.run.Budget.Crowded(d.seen.held); d.overflowed {
 			if err := d.sortRest(); err != nil {
 				return false, err
 			}

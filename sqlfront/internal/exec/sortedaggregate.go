@@ -222,7 +222,7 @@ func (d *distinctArguments) admit() (first bool, err error) {
 	key, err := d.keys.make()
 	switch {
 	case err != nil || d.keys.hasNull:
-	case d.overflow.empty() && !d.seen.run.crowded(d.seen.held):
+	case d.overflow.empty() && !d.seen.run.Budget.Crowded(d.seen.held):
 		_, first, err = d.seen.add(key)
 	case d.seen.find(key) < 0:
 		err = d.overflow.add(key)

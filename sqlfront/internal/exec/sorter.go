@@ -60,7 +60,7 @@ func (s *sorter) add(key []byte) error {
 	switch {
 	case s.keep > 0 && len(s.entries) >= max(2*s.keep, leastBatch):
 		return s.trim()
-	case s.held > s.run.SortBuffer || s.run.crowded(s.held):
+	case s.held > s.run.SortBuffer || s.run.Budget.Crowded(s.held):
 		return s.spill()
 	}
 	return nil

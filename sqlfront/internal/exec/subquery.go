@@ -52,7 +52,7 @@ func (r *Run) Evaluate(index int, left []*expr.Expr) (value.Value, error) {
 	if err != nil {
 		return result, err
 	}
-	if s.keys.held > maxCached || r.crowded(s.keys.held) {
+	if s.keys.held > maxCached || r.Budget.Crowded(s.keys.held) {
 		s.forget()
 	}
 	s.results = append(s.results, result.Clone())

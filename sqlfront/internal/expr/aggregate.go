@@ -63,6 +63,8 @@ var aggregates = map[string]aggregateFunction{
 	"avg":            {1, 1, bindSum(true)},
 	"min":            {1, 1, bindBest(-1)},
 	"max":            {1, 1, bindBest(1)},
+	"first":          {1, 1, bindEnd(false)},
+	"last":           {1, 1, bindEnd(true)},
 	"variance":       {1, 1, spread{}.bind},
 	"var_pop":        {1, 1, spread{}.bind},
 	"var_samp":       {1, 1, spread{sample: true}.bind},
@@ -168,6 +170,33 @@ func (s *best) Result(*Env) (value.Value, error) { return s.value, nil }
 func (s *best) Merge(other Accumulator)          { s.offer(other.(*best).value) }
 func (s *best) Reset()                           { s.value = value.Value{} }
 func (s *best) Size() int64                      { return smallState + s.value.Size() }
+
+// bindEnd binds FIRST or LAST, which MySQL lacks: the value of the first or the last row that has one.
+func bindEnd(last bool) func(*Builder, *Aggregate) error {
+	return func(_ *Builder, a *Aggregate) error {
+		a.Type, a.Strength = a.Args[0].Type, a.Args[0].Strength
+		a.New = func() Accumulator { return &endValue{arg: a.Args[0].Eval, last: last} }
+		return nil
+	}
+}
+
+type endValue struct {
+	arg   Eval
+	last  bool
+	value value.Value
+}
+
+func (s *endValue) Add(env *Env) error {
+	v, err := s.arg(env)
+	if !v.IsNull() && (s.last || s.value.IsNull()) {
+		s.value = v.Clone()
+	}
+	return err
+}
+
+func (s *endValue) Result(*Env) (value.Value, error) { return s.value, nil }
+func (s *endValue) Reset()                           { s.value = value.Value{} }
+func (s *endValue) Size() int64                      { return smallState + s.value.Size() }
 
 func bindBits(f func(x, y uint64) uint64, neutral uint64) func(*Builder, *Aggregate) error {
 	return func(b *Builder, a *Aggregate) error {

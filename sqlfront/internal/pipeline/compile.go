@@ -15,7 +15,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// planCacheSize bounds the plans of a node.
+// planCacheSize bounds the plans of a node, however large its budget.
 const planCacheSize = 32 << 20
 
 // candidate is a statement on its way to a plan.

@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/budget"
 	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/logs"
 	"github.com/layersql/layersql/sqlfront/internal/namedlock"
@@ -27,6 +30,8 @@ import (
 type Options struct {
 	Accounts accounts.Options
 	Logger   zerolog.Logger
+	// Memory is the node's budget, or 0 for none. Running queries may hold half of it, and plans a sixteenth.
+	Memory int64
 	// OnSlow, if set, is told of each statement that takes longer than a SlowAfter above zero.
 	OnSlow    func(Slow)
 	SlowAfter time.Duration
@@ -40,6 +45,7 @@ type DB struct {
 	dictionary *dictionary.Dictionary
 	accounts   *accounts.Accounts
 	globals    *variables.Globals
+	memory     *budget.Pool
 	plans      *plancache.Cache
 	routines   routines
 	links      objects.Cache
@@ -61,10 +67,11 @@ type DB struct {
 
 // Open starts the SQL side of a node, which stays the caller's to close.
 func Open(node *engine.Node, o Options) (*DB, error) {
+	o.Memory = cmp.Or(o.Memory, math.MaxInt64/2)
 	db := &DB{
 		node: node, options: o, globals: variables.NewGlobals(), started: time.Now(),
 		log: logs.Session(o.Logger), namedLocks: namedlock.NewTable(), conns: map[uint32]*Conn{},
-		plans: plancache.New(planCacheSize),
+		plans: plancache.New(min(planCacheSize, o.Memory/16)), memory: budget.NewPool(o.Memory / 2),
 	}
 	db.globals.Follows = func() bool { return node.Role() == engine.Follower }
 	var err error

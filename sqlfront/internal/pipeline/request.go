@@ -34,7 +34,7 @@ func (c *Conn) beginRequest(ctx context.Context, text string) error {
 	c.ctx.Context = running
 	c.setClock(now)
 	limits := c.db.globals.Limits()
-	c.session.Budget.Start(limits.QueryMemory, limits.SortSpace)
+	c.session.Budget.Start(c.db.memory, limits.QueryMemory, limits.SortSpace)
 
 	// A kill sets Err and then looks for a statement, so one of the two sees the other.
 	if err := c.Err(); err != nil {

@@ -59,6 +59,9 @@ func (c *Conn) write(e *execution, q *candidate, s *plancache.Statement, run *ex
 		return err
 	}
 	e.Set = result.Set{Affected: done.Affected, InsertID: c.insertID(s.Change, done), Info: done.Info}
+	if done.UUID != "" {
+		c.session.GetLastQueryInfo().LastInsertUUID.Store(done.UUID)
+	}
 	if s.Header != nil {
 		e.Set = result.Table{Columns: s.Header, Rows: done.Returned}.Set()
 	}

@@ -45,6 +45,10 @@ func (r *reading) respellWord(i int) {
 		r.respellValues(i)
 	case "PRECEDING", "FOLLOWING":
 		r.respellFrameBound(i)
+	case "DUAL":
+		if r.is(i-1, "FROM") && r.text(i+1) != "." { // In quotes it would be a table's name.
+			r.remove(i-1, 2)
+		}
 	case "OVER":
 		r.respellOver(i)
 	case "EXISTS":

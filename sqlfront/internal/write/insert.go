@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -116,7 +117,7 @@ func (s *Insert) insertRow(w *Writer, t *target, cells []Cell) error {
 	if err := w.admit(t, row); err != nil {
 		return w.excuse(err)
 	}
-	if err := w.number(t, row); err != nil {
+	if err := cmp.Or(w.number(t, row), s.noteUUID(w, t, cells)); err != nil {
 		return err
 	}
 	if s.Replace || s.OnDuplicate != nil {

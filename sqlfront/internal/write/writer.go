@@ -41,7 +41,9 @@ type Result struct {
 	Generated uint64
 	// LastGiven is that column's value in the last row written, or 0.
 	LastGiven uint64
-	Info      string
+	// UUID is the first that was generated for a primary key, or "".
+	UUID string
+	Info string
 	// Returned are the rows of RETURNING.
 	Returned [][]value.Value
 }

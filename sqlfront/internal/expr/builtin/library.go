@@ -19,7 +19,7 @@ var (
 	geometryConstructors = strings.Fields(`point linestring polygon multipoint multilinestring multipolygon
 		geometrycollection geomcollection`)
 	otherAdapted = strings.Fields(`distance from_vector string_to_vector to_vector vec_distance vec_distance_cosine
-		vec_distance_euclidean vec_distance_l2_squared vec_fromtext vec_totext vector_to_string gtid_subtract is_binary`)
+		vec_distance_euclidean vec_distance_l2_squared vec_fromtext vec_totext vector_to_string gtid_subtract is_binary icu_version`)
 	adaptedOfSession = strings.Fields(`current_user last_insert_uuid`)
 )
 
