@@ -106,7 +106,7 @@ func (n *Node) tendStore(ctx context.Context) error {
 
 func (n *Node) checkpointIfDue(ctx context.Context, r *reign) error {
 	s, every, now := n.state.Load(), n.options.CheckpointInterval, n.env.now()
-	timely := every > 0 && s.last != s.checkpoint.Timestamp && now.Sub(r.checkpointedAt) >= every
+	timely := every > 0 && s.Last != s.Checkpoint.Timestamp && now.Sub(r.checkpointedAt) >= every
 	if !timely && !n.full(s, 1) && r.pending == nil {
 		return nil
 	}

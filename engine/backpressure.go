@@ -1,6 +1,10 @@
 package engine
 
-import "context"
+import (
+	"context"
+
+	"github.com/layersql/layersql/engine/internal/state"
+)
 
 const (
 	// logFactor is how many times the ingest size the log may grow before a
@@ -11,8 +15,8 @@ const (
 )
 
 // full reports whether a managed state is past factor times what starts a checkpoint.
-func (n *Node) full(s *state, factor int64) bool {
-	return s.ingestBytes/factor >= n.options.IngestSize || s.logBytes()/factor/logFactor >= n.options.IngestSize
+func (n *Node) full(s *state.State, factor int64) bool {
+	return s.IngestBytes/factor >= n.options.IngestSize || s.LogBytes()/factor/logFactor >= n.options.IngestSize
 }
 
 // admit makes room for a transaction of the given size. On a managed node that
@@ -20,7 +24,7 @@ func (n *Node) full(s *state, factor int64) bool {
 func (n *Node) admit(ctx context.Context, bytes int64) error {
 	s := n.state.Load()
 	if n.Manual() {
-		if s.ingestBytes+s.prepared.Bytes()+bytes > n.options.MemoryCap {
+		if s.IngestBytes+s.Prepared.Bytes()+bytes > n.options.MemoryCap {
 			return errorf(TooLarge, "ingest would pass the memory cap of %d bytes: take or pick up a checkpoint first", n.options.MemoryCap)
 		}
 		return nil

@@ -49,13 +49,20 @@ func (t *Txn) NewBuilder() (*Builder, error) {
 		if r == nil {
 			return nil, errFollower
 		}
-		n.builds.begin(t, r.packs.Load()+1)
 		memory := min(max(n.options.IngestSize/2, minSortMemory), maxSortMemory)
-		b.sink = roomySink{n.packs.keeping(r.sink(n.life, n.store)), n, r}
+		b.sink = t.beginBuild(r)
 		b.packs = layered.NewBuilder(n.cache, b.sink, n.env.layout, memory)
 	}
 	t.staging.builders = append(t.staging.builders, b)
 	return b, nil
+}
+
+// beginBuild returns a sink whose packs collection spares until the transaction ends.
+func (t *Txn) beginBuild(r *reign) layered.Sink {
+	n := t.node
+	n.builds.begin(t, r.packs.Load()+1)
+	t.staging.builds = true
+	return roomySink{n.packs.keeping(r.sink(n.life, n.store)), n, r}
 }
 
 // Add copies a pair.

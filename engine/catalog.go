@@ -2,21 +2,13 @@ package engine
 
 import (
 	"slices"
-	"strings"
-	"sync/atomic"
 
-	"github.com/layersql/layersql/engine/internal/ordered"
-	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 )
 
 // Catalog is the databases, tables and entries at one moment. It never changes.
 // Names keep their case and compare without it.
-type Catalog struct {
-	stamp     uint64
-	databases ordered.Map[string, Database]
-	tables    ordered.Map[string, *Table]
-	entries   ordered.Map[string, Entry]
-}
+type Catalog state.Catalog
 
 // Database is a name and the caller's definition.
 type Database struct {
@@ -35,84 +27,45 @@ type Entry struct {
 	Value []byte
 }
 
-// catalogs numbers the catalogs of all nodes.
-var catalogs atomic.Uint64
-
-// successor returns a copy, for the caller to change before anyone else sees it.
-func (c *Catalog) successor() *Catalog {
-	next := *c
-	next.stamp = catalogs.Add(1)
-	return &next
-}
+func (c *Catalog) inner() *state.Catalog { return (*state.Catalog)(c) }
 
 // Stamp is a number that no other catalog has, so it can validate a cache.
-func (c *Catalog) Stamp() uint64 { return c.stamp }
+func (c *Catalog) Stamp() uint64 { return c.inner().Stamp() }
 
 // Databases lists the databases by name.
-func (c *Catalog) Databases() []Database { return slices.Collect(c.databases.Values()) }
+func (c *Catalog) Databases() []Database {
+	return converted(c.inner().Databases(), func(d state.Database) Database { return Database(d) })
+}
 
 // Database finds a database.
 func (c *Catalog) Database(name string) (Database, bool) {
-	return c.databases.Get(strings.ToLower(name))
+	d, found := c.inner().Database(name)
+	return Database(d), found
 }
 
 // Table finds a table.
-func (c *Catalog) Table(name Name) (*Table, bool) { return c.tables.Get(tableKey(name)) }
+func (c *Catalog) Table(name Name) (*Table, bool) {
+	t, found := c.inner().Table(name)
+	return tableOf(t), found
+}
 
 // Tables lists a database's tables by name.
 func (c *Catalog) Tables(database string) []*Table {
-	return c.tables.Range(within(strings.ToLower(database)))
+	return converted(c.inner().Tables(database), tableOf)
 }
 
 // Entry finds an entry's value.
-func (c *Catalog) Entry(key EntryKey) ([]byte, bool) {
-	e, ok := c.entries.Get(key.folded())
-	return e.Value, ok
-}
+func (c *Catalog) Entry(key EntryKey) ([]byte, bool) { return c.inner().Entry(state.EntryKey(key)) }
 
 // Entries lists a database's entries of one kind by name.
 func (c *Catalog) Entries(database, kind string) []Entry {
-	return c.entries.Range(within(strings.ToLower(database) + separator + kind))
+	return converted(c.inner().Entries(database, kind), func(e state.Entry) Entry { return Entry{EntryKey(e.Key), e.Value} })
 }
 
-// separator joins the parts of a map key. Only the last part may hold it.
-const separator = "\x00"
-
-func within(prefix string) (lo, hi string) { return prefix + separator, prefix + "\x01" }
-
-func tableKey(name Name) string {
-	name = name.Folded()
-	return name.Database + separator + name.Table
-}
-
-func (k EntryKey) folded() string {
-	if k.Database != "" {
-		k.Database, k.Name = strings.ToLower(k.Database), strings.ToLower(k.Name)
-	}
-	return k.Database + separator + k.Kind + separator + k.Name
-}
-
-func keyOf(e record.Entry) EntryKey { return EntryKey{e.Database, e.Kind, e.Name} }
-
-// put adds a stored entry, where one of no kind is a database.
-func (c *Catalog) put(e record.Entry) {
-	if e.Kind == "" {
-		c.putDatabase(Database{e.Database, e.Value})
-	} else {
-		c.entries = c.entries.With(keyOf(e).folded(), Entry{keyOf(e), e.Value})
-	}
-}
-
-func (c *Catalog) putDatabase(d Database) { c.databases = c.databases.With(strings.ToLower(d.Name), d) }
-
-// stored returns the databases and then the entries, as put takes them.
-func (c *Catalog) stored() []record.Entry {
-	var all []record.Entry
-	for d := range c.databases.Values() {
-		all = append(all, record.Entry{Database: d.Name, Value: d.Definition})
-	}
-	for e := range c.entries.Values() {
-		all = append(all, record.Entry{Database: e.Key.Database, Kind: e.Key.Kind, Name: e.Key.Name, Value: e.Value})
+func converted[From, To any](items []From, convert func(From) To) []To {
+	all := slices.Grow([]To(nil), len(items))
+	for _, item := range items {
+		all = append(all, convert(item))
 	}
 	return all
 }

@@ -6,12 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
-	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/store"
-	"github.com/layersql/layersql/engine/internal/term"
-	"github.com/layersql/layersql/epoch"
 	"github.com/layersql/layersql/layered"
 )
 
@@ -22,7 +19,7 @@ func (n *Node) Checkpoint(ctx context.Context) (info CheckpointInfo, err error) 
 		if err := n.checkpoint(ctx, routineEvacuation); err != nil {
 			return err
 		}
-		info = infoOf(n.state.Load().checkpoint)
+		info = infoOf(n.state.Load().Checkpoint)
 		return nil
 	})
 	return info, err
@@ -60,10 +57,8 @@ func (n *Node) checkpointOnce(ctx context.Context, effort evacuation) error {
 	}
 	began := time.Now()
 	if err = n.explain(ctx, n.takeCheckpoint(ctx, r, effort)); err != nil {
-		// A fenced leader fails in ways that are beside the point: its successor
-		// may have collected the pages that it drains into.
-		if kind := KindOf(err); (kind == CheckpointRefused || kind == SnapshotTooOld) && KindOf(n.confirm(ctx, r)) == NotLeader {
-			return errDeposed
+		if err = n.unlessDeposed(ctx, r, err); KindOf(err) == NotLeader {
+			return err
 		}
 		r.collectBy(n.env.now()) // It may have left packs.
 		if ctx.Err() == nil {
@@ -71,7 +66,7 @@ func (n *Node) checkpointOnce(ctx context.Context, effort evacuation) error {
 		}
 		return err
 	}
-	m, took := n.state.Load().checkpoint, time.Since(began)
+	m, took := n.state.Load().Checkpoint, time.Since(began)
 	n.counts.checkpointTime.Add(int64(took))
 	n.logger.Debug().Uint64("checkpoint", m.ID.Number).Uint64("timestamp", uint64(m.Timestamp)).
 		Uint64("epoch", uint64(m.Epoch)).Dur("took", took).Msg("took a checkpoint")
@@ -94,111 +89,33 @@ func (n *Node) takeCheckpoint(ctx context.Context, r *reign, effort evacuation) 
 		return err
 	}
 	w := layered.NewWriter(n.cache, n.packs.keeping(r.sink(ctx, n.essential)), n.env.layout)
-	err = s.drain(m, w, leaving.Has)
+	err = s.Drain(m, w, leaving.Has)
 	if n.counts.checkpointBytes.Add(w.Written()); err != nil {
 		return err
 	}
 	m.Created = n.env.now()
-	m.Span.Open = !n.Manual() && m.Lineage == s.checkpoint.Lineage && !r.policy.MilestoneDue(m, n.log)
+	m.Span.Open = !n.Manual() && m.Lineage == s.Checkpoint.Lineage && !r.policy.MilestoneDue(m, n.log)
 	r.pending = &checkpoint{manifest: m}
 	return n.finishCheckpoint(ctx, r)
 }
 
-func (n *Node) capture(r *reign) (s *state, m *manifest.Manifest, err error) {
-	err = n.update(func(next *state) error {
+func (n *Node) capture(r *reign) (s *state.State, m *manifest.Manifest, err error) {
+	err = n.update(func(next *state.State) error {
 		switch {
 		case n.reign.Load() != r:
 			return errDeposed
 		case r.doubt.Load() != nil:
 			return errInDoubt
 		}
-		if m, err = next.describe(r.term, n.Manual()); err != nil {
+		if m, err = next.Describe(r.term, n.Manual()); err != nil {
 			return err
 		}
-		for c := range next.contents.Values() {
-			if c.ingestBytes() > 0 {
-				c = c.clone()
-				for i := range c.trees {
-					c.trees[i].Tree = c.trees[i].Freeze()
-				}
-				next.set(c)
-			}
-		}
+		next.Freeze()
 		r.writer.Roll()
-		next.log, s = r.writer.Position(), next
+		next.Log, s = r.writer.Position(), next
 		return nil
 	})
 	return s, m, err
-}
-
-// describe returns the next checkpoint of a state, but for its roots.
-func (s *state) describe(t Term, manual bool) (*manifest.Manifest, error) {
-	m := &manifest.Manifest{
-		ID: term.Checkpoint{Term: t, Number: s.checkpoint.ID.Number + 1}, Lineage: s.lineage,
-		Timestamp: s.floor(), StableSet: s.stableSet,
-		Epoch: s.ledger.Stable(), LedgerLast: s.ledger.Last(), Entries: s.catalog.stored(),
-		Time: s.time, Logged: s.logged, Pins: s.pins, Discarded: s.discarded,
-	}
-	if s.stableSet {
-		m.Timestamp = s.stable
-	}
-	m.Prepared = s.prepared.HeldAt(m.Timestamp)
-	fates, creates := s.ledger.Fates(), s.ledger.Creates()
-	for c := range s.contents.Values() {
-		table := manifest.Table{Table: c.table.describe(), CreateEpoch: createEpochOf(c, creates), Database: s.databaseOf(c)}
-		switch fate := fates[c.table.id]; {
-		case fate == epoch.Held:
-			m.Tables = append(m.Tables, table)
-		case fate == epoch.LeftOut && !manual:
-			m.Carry.Tables = append(m.Carry.Tables, table)
-		case fate == epoch.LeftOut && s.stableSet:
-			if err := checkLeftOut(c, m); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if !manual {
-		m.Carry.Ops = s.ledger.Retire(m.Epoch, m.LedgerLast).Ops()
-		m.Span = history.NextSpan(s.checkpoint, s.loggedPacks, s.changes)
-	}
-	return m, nil
-}
-
-// checkLeftOut refuses to leave out a table with a row that the caller has declared stable.
-func checkLeftOut(c *incarnation, m *manifest.Manifest) error {
-	refuse := func(how string, at Timestamp) error {
-		return errorf(CheckpointRefused, "the checkpoint would leave out %s, whose create epoch %d does not cover, though the stable "+
-			"timestamp %d covers a row %s at %d: publish the table and advance the epoch", c.table.name, m.Epoch, m.Timestamp, how, at)
-	}
-	if c.firstCommit != 0 && c.firstCommit <= m.Timestamp {
-		return refuse("committed", c.firstCommit)
-	}
-	for _, held := range m.Prepared {
-		branch, err := record.DecodeBranch(held.Payload)
-		if err != nil {
-			return err
-		}
-		for _, w := range branch.Writes {
-			if w.Table == c.table.id {
-				return refuse("prepared", held.PreparedAt)
-			}
-		}
-	}
-	return nil
-}
-
-// drain writes the trees of the tables that m lists, and gives m their roots.
-func (s *state) drain(m *manifest.Manifest, w *layered.Writer, evacuate func(layered.PackID) bool) error {
-	for _, table := range m.AllTables() {
-		for i, t := range s.find(table.ID).trees {
-			root, err := t.Drain(w, m.Timestamp, evacuate)
-			if err != nil {
-				return err
-			}
-			table.Trees[i].HasRoot, table.Trees[i].Root = true, root
-		}
-	}
-	return w.Close()
 }
 
 // finishCheckpoint takes the pending checkpoint, if there is one, through its last three steps.
@@ -222,7 +139,7 @@ func (n *Node) finishCheckpoint(ctx context.Context, r *reign) error {
 	case err != nil:
 		return errorf(OutcomeUnknown, "checkpoint %d may or may not be in the store; take another: %w", m.ID.Number, err)
 	}
-	err = n.update(func(s *state) error {
+	err = n.update(func(s *state.State) error {
 		next, err := n.reconcile(s, m, true)
 		if err == nil {
 			*s = *next
@@ -241,7 +158,7 @@ func (n *Node) finishCheckpoint(ctx context.Context, r *reign) error {
 
 // announce tells followers of the leader's checkpoint, unless it has.
 func (n *Node) announce(ctx context.Context, r *reign) error {
-	id := n.state.Load().checkpoint.ID
+	id := n.state.Load().Checkpoint.ID
 	if id.Term != r.term || id.Number == r.announced {
 		return nil
 	}

@@ -32,7 +32,7 @@ func (n *Node) retire(ctx context.Context) error {
 
 	var err error
 	// A checkpoint in each term spares the next start a walk through them all.
-	if n.Manual() || s.last != s.checkpoint.Timestamp || s.checkpoint.ID.Term != r.term || r.doubt.Load() != nil {
+	if n.Manual() || s.Last != s.Checkpoint.Timestamp || s.Checkpoint.ID.Term != r.term || r.doubt.Load() != nil {
 		err = n.checkpoint(ctx, noEvacuation)
 	}
 	if KindOf(err) == NotLeader && !n.Manual() {

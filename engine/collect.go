@@ -114,6 +114,8 @@ func (n *Node) deleteGarbage(ctx context.Context, r *reign, garbage map[string][
 	rest = slices.Concat(rest, garbage[packFolder], garbage[term.HintFolder], garbage[term.LeaseFolder])
 
 	if len(beginnings) > 0 {
+		n.timelines.changes.Add(1)
+		defer n.timelines.changes.Add(1)
 		if err := n.confirmAndDelete(ctx, r, beginnings, 1); err != nil {
 			return err
 		}

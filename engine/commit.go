@@ -9,6 +9,7 @@ import (
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/lock"
 	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 )
 
 // groupBytes bounds a group, but for its first record.
@@ -16,15 +17,12 @@ const groupBytes = 16 << 20
 
 // A proposal is a record on its way into the state.
 type proposal struct {
-	record  record.Record
-	tables  []*Table    // what each of record.Changes made, or nil
-	encoded []byte      // record, in managed mode
+	state.Step
+	encoded []byte      // the record, in managed mode
 	owner   *lock.Owner // whose locks the record relies on, or nil
-	at      Timestamp   // the caller's or zero; then the one taken
 
-	stamped int // by a publish
-	err     error
-	wake    chan bool // true: lead the next group. false: the results are set
+	err  error
+	wake chan bool // true: lead the next group. false: the results are set
 }
 
 // commitQueue is group commit. A caller that finds no group in flight leads one,
@@ -46,6 +44,8 @@ type commitQueue struct {
 	group   []*proposal
 	records [][]byte
 }
+
+func proposing(r record.Record) *proposal { return &proposal{Step: state.Step{Record: r}} }
 
 // join queues p, and reports whether its caller must lead.
 func (q *commitQueue) join(p *proposal) bool {
@@ -101,13 +101,13 @@ func (n *Node) propose(p *proposal) error {
 	} else if r == nil {
 		return errFollower
 	}
-	p.encoded = p.record.Append(p.encoded[:0])
+	p.encoded = p.Record.Append(p.encoded[:0])
 	return n.withRoom(r, func() error { return n.submitWithinReserve(r, p) })
 }
 
 // submit takes a proposal through one group. After a refusal it can be submitted again.
 func (n *Node) submit(p *proposal) error {
-	start, wanted := time.Now(), p.at
+	start, wanted := time.Now(), p.At
 	if n.queue.join(p) {
 		n.turn.Lock()
 		n.commitLocked(n.queue.take())
@@ -115,7 +115,7 @@ func (n *Node) submit(p *proposal) error {
 		n.queue.leave()
 	}
 	if p.err != nil {
-		p.at = wanted
+		p.At = wanted
 		return p.err
 	}
 	n.counts.commits.Add(1)
@@ -127,7 +127,7 @@ func (n *Node) commitLocked(group []*proposal) {
 	d, refusal := n.newDraft(n.state.Load()), n.Writable()
 	records := n.queue.records[:0]
 	// Each group has a time of its own, above the last whatever the clock says.
-	d.time = latest(n.clock(), d.time.Add(time.Microsecond))
+	d.Time = latest(n.clock(), d.Time.Add(time.Microsecond))
 	for _, p := range group {
 		switch {
 		case refusal != nil:
@@ -135,9 +135,9 @@ func (n *Node) commitLocked(group []*proposal) {
 		case p.owner != nil && n.locks.Revoked(p.owner):
 			p.err = errRevoked
 		default:
-			if p.err = d.apply(p); p.err == nil {
+			if p.err = refusalOf(d.Apply(&p.Step)); p.err == nil {
 				records = append(records, p.encoded)
-				d.logged.Bytes += int64(len(p.encoded))
+				d.Logged.Bytes += int64(len(p.encoded))
 			}
 		}
 	}
@@ -146,11 +146,11 @@ func (n *Node) commitLocked(group []*proposal) {
 	}
 	n.counts.groups.Add(1)
 	if n.Manual() {
-		n.publishLocked(d.finish())
+		n.publishLocked(d.Finish())
 		return
 	}
-	d.logged.Groups++
-	if err := n.appendLocked(n.reign.Load(), records, d.finish()); err != nil {
+	d.Logged.Groups++
+	if err := n.appendLocked(n.reign.Load(), records, d.Finish()); err != nil {
 		for _, p := range group {
 			if p.err == nil {
 				p.err = err
@@ -160,10 +160,10 @@ func (n *Node) commitLocked(group []*proposal) {
 }
 
 // appendLocked logs the records that lead to next, and returns what their callers are told.
-func (n *Node) appendLocked(r *reign, records [][]byte, next *state) error {
-	switch err := r.writer.Append(n.life, next.time, records); {
+func (n *Node) appendLocked(r *reign, records [][]byte, next *state.State) error {
+	switch err := r.writer.Append(n.life, next.Time, records); {
 	case err == nil:
-		next.log = r.writer.Position()
+		next.Log = r.writer.Position()
 		n.publishLocked(next)
 		if n.full(next, 1) {
 			n.background.tend.soon()
@@ -172,7 +172,7 @@ func (n *Node) appendLocked(r *reign, records [][]byte, next *state) error {
 	case errors.Is(err, commitlog.ErrFenced):
 		return n.obeySealLocked(r, records, next)
 	case errors.Is(err, commitlog.ErrUnknown) && KindOf(n.Err()) != Panicked:
-		return n.doubtLocked(r, records, next.time, err)
+		return n.doubtLocked(r, records, next.Time, err)
 	default:
 		return n.explain(n.life, err)
 	}
@@ -180,16 +180,16 @@ func (n *Node) appendLocked(r *reign, records [][]byte, next *state) error {
 
 // obeySealLocked ends the reign of a leader that was fenced while it wrote a
 // group. The seal says whether the group counts.
-func (n *Node) obeySealLocked(r *reign, records [][]byte, next *state) error {
+func (n *Node) obeySealLocked(r *reign, records [][]byte, next *state.State) error {
 	defer n.endReignLocked(r, reasonFenced)
 	switch seal, err := n.sealOf(n.life, r.term); {
 	case err != nil:
 		n.unsettleLocked(records)
 		return errUnknown(err)
-	case seal.Last < next.last:
+	case seal.Last < next.Last:
 		return errDeposed
 	}
-	next.log = commitlog.Start(r.term+1, next.last+1)
+	next.Log = commitlog.Start(r.term+1, next.Last+1)
 	n.publishLocked(next)
 	return nil
 }

@@ -88,7 +88,7 @@ func (p *specimen) requireRightOrNamed(s *site, name string) {
 		if err != nil {
 			requireNamed(s.t, name, err)
 		} else {
-			require.Equal(s.t, p.want, describe(n, c))
+			require.Equal(s.t, p.want, describe(n, c, nil))
 		}
 	}
 }

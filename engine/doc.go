@@ -14,6 +14,12 @@
 // code on a leader, on a follower and in recovery; or a checkpoint is reconciled.
 // Neither can succeed in part.
 //
+// # History
+//
+// In managed mode a past state is a checkpoint and a replay of the log from there.
+// [Txn.ReadAt] reads one, [Node.Pin] keeps one, [Txn.RestoreTable] takes a table
+// from one, and [BackupAt] and [Branch] make a store of one.
+//
 // # Caveats
 //
 // An error's [Kind] says whether the call took effect. Only [OutcomeUnknown] and

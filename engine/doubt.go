@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/layersql/layersql/engine/internal/commitlog"
-	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/engine/internal/reserve"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/store"
 )
 
@@ -20,21 +20,11 @@ type doubt struct {
 	bytes   int
 }
 
-// unsettled is what a group in doubt would change. A state that has it refuses to
-// show those things, since whoever was told to look before repeating the change
-// would find it absent. It lasts until the group is applied or its term is sealed,
-// though the node may stop leading before then.
-type unsettled struct {
-	tables map[TableID]bool
-	// catalog means more than rows: DDL, a prepared transaction, an epoch or a pin.
-	catalog bool
-}
-
 var errUnsettled = errorf(Unavailable, "the store has not confirmed an earlier write, so the node cannot say what this read should find: try again")
 
 // checkSettled refuses a read of a table that a group in doubt would change.
-func (s *state) checkSettled(id TableID) error {
-	if u := s.unsettled; u != nil && (u.catalog || u.tables[id]) {
+func checkSettled(s *state.State, id TableID) error {
+	if s.Unsettled.Hides(id) {
 		return errUnsettled
 	}
 	return nil
@@ -42,21 +32,10 @@ func (s *state) checkSettled(id TableID) error {
 
 // Settled fails while a write whose outcome is unknown would change anything but
 // rows. What [Node.Catalog] and [Node.Prepared] show must not be relied on until then.
-func (n *Node) Settled() error { return n.state.Load().checkSettled(0) }
+func (n *Node) Settled() error { return checkSettled(n.state.Load(), 0) }
 
 func (n *Node) unsettleLocked(records [][]byte) {
-	next := *n.state.Load()
-	next.unsettled = &unsettled{tables: map[TableID]bool{}}
-	for _, encoded := range records {
-		r, err := record.Decode(encoded)
-		if err != nil || r.Kind != record.Commit || len(r.Changes) > 0 {
-			next.unsettled.catalog = true
-		}
-		for _, w := range r.Writes {
-			next.unsettled.tables[w.Table] = true
-		}
-	}
-	n.publishLocked(&next)
+	n.publishLocked(n.state.Load().Unsettle(records))
 }
 
 var errInDoubt = errorf(Unavailable, "the store has not confirmed an earlier write, and the node takes no more until it does: try again")

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/epoch"
 )
 
@@ -13,7 +14,7 @@ func (n *Node) AdvanceEpoch(ctx context.Context, e Epoch) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return n.propose(&proposal{record: record.Record{Kind: record.Advance, Epoch: e}})
+	return n.propose(proposing(record.Record{Kind: record.Advance, Epoch: e}))
 }
 
 // Publish stamps every unpublished create and drop of a name with an epoch, and
@@ -26,14 +27,14 @@ func (n *Node) Publish(ctx context.Context, name Name, e Epoch) (int, error) {
 	if err := n.Writable(); err != nil {
 		return 0, err
 	}
-	if _, _, err := n.state.Load().ledger.Publish(name, e); errors.Is(err, epoch.ErrNoEpoch) {
+	if _, _, err := n.state.Load().Ledger.Publish(name, e); errors.Is(err, epoch.ErrNoEpoch) {
 		return 0, n.panicWith(err)
 	}
-	p := &proposal{record: record.Record{Kind: record.Publish, Name: name, Epoch: e}}
+	p := proposing(record.Record{Kind: record.Publish, Name: name, Epoch: e})
 	if err := n.propose(p); err != nil {
 		return 0, err
 	}
-	return p.stamped, nil
+	return p.Stamped, nil
 }
 
 // SetStableTimestamp sets, in manual mode, the timestamp of the next checkpoint.
@@ -44,15 +45,15 @@ func (n *Node) SetStableTimestamp(ctx context.Context, ts Timestamp) error {
 	if !n.Manual() {
 		return errorf(WrongMode, "on a managed node the stable timestamp follows the last commit; only a manual one takes the caller's")
 	}
-	return n.update(func(s *state) error {
+	return n.update(func(s *state.State) error {
 		if err := n.Writable(); err != nil {
 			return err
 		}
-		if ts < max(s.stable, s.checkpoint.Timestamp) {
+		if ts < max(s.Stable, s.Checkpoint.Timestamp) {
 			return errorf(TimestampRule, "the stable timestamp cannot be set to %d: use at least its present value (%d) and the checkpoint's (%d)",
-				ts, s.stable, s.checkpoint.Timestamp)
+				ts, s.Stable, s.Checkpoint.Timestamp)
 		}
-		s.stable, s.stableSet = ts, true
+		s.Stable, s.StableSet = ts, true
 		return nil
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/layersql/layersql/engine/internal/coding"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/layered"
 )
 
@@ -39,6 +40,7 @@ const (
 	InUse                             // the store has a live leader
 	Invalid                           // the caller's mistake, or a store of a newer format
 	Closed                            // the node is closed
+	OutsideHistory                    // a point is unknown, too old, in the future or ambiguous
 )
 
 // Error is a failure of the engine. A context's error is returned as it is.
@@ -76,7 +78,7 @@ var (
 // classify gives a kind to an error from the packages below.
 func classify(ctx context.Context, err error) error {
 	var page *layered.DamageError
-	switch {
+	switch err = refusalOf(err); {
 	case err == nil || KindOf(err) != 0:
 		return err
 	case errors.As(err, &page):
@@ -104,4 +106,18 @@ func (n *Node) explain(ctx context.Context, err error) error {
 		return stopped
 	}
 	return classify(ctx, err)
+}
+
+var kindOfRule = [...]Kind{
+	state.EpochRule: EpochRule, state.TimestampRule: TimestampRule, state.CheckpointRefused: CheckpointRefused,
+	state.Damaged: Damaged, state.WrongMode: WrongMode, state.Exists: Exists, state.NotFound: NotFound,
+	state.UnknownXID: UnknownXID, state.DuplicateXID: DuplicateXID,
+}
+
+// refusalOf gives its kind to an error from package state, and leaves any other as it is.
+func refusalOf(err error) error {
+	if refusal, ok := errors.AsType[*state.Refusal](err); ok {
+		return &Error{kindOfRule[refusal.Rule], refusal.Cause}
+	}
+	return err
 }

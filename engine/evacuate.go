@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/layersql/layersql/engine/internal/history"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/layered"
 )
 
@@ -35,8 +36,8 @@ const (
 )
 
 // planEvacuation chooses the packs that a checkpoint of s empties.
-func (n *Node) planEvacuation(ctx context.Context, s *state, effort evacuation) (history.PackUse, error) {
-	live := history.PacksOf(slices.Values(s.roots()))
+func (n *Node) planEvacuation(ctx context.Context, s *state.State, effort evacuation) (history.PackUse, error) {
+	live := history.PacksOf(slices.Values(s.Roots()))
 	if effort == noEvacuation || len(live) == 0 {
 		return nil, nil
 	}

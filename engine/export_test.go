@@ -44,13 +44,23 @@ func OpenOn(ctx context.Context, connection store.Store, o Options, e Environmen
 
 // BackupOn is Backup between two connections. It closes only the first.
 func BackupOn(ctx context.Context, from, to store.Store, e Environment) (CheckpointInfo, error) {
+	return CopyOn(ctx, from, to, Point{}, false, e)
+}
+
+// CopyOn is BackupAt or, if it shares, Branch.
+func CopyOn(ctx context.Context, from, to store.Store, at Point, shares bool, e Environment) (CheckpointInfo, error) {
 	e.Stepped = true
 	n, err := OpenOn(ctx, from, lookingOptions(), e)
 	if err != nil {
 		return CheckpointInfo{}, err
 	}
 	defer n.Crash()
-	info, err := n.backUp(ctx, to, nil)
+	how := copying{at: at, shares: shares}
+	s, err := n.stateToCopy(ctx, how)
+	if err != nil {
+		return CheckpointInfo{}, err
+	}
+	info, err := n.copyTo(ctx, to, s, how)
 	return info, n.explain(ctx, err)
 }
 
@@ -94,3 +104,13 @@ func (n *Node) InTurn() bool {
 
 // InMaintenance reports whether some call holds the lock on the slow work.
 func (n *Node) InMaintenance() bool { return len(n.maintenance) > 0 }
+
+// InReplay reports whether some call is making a past state, which keeps others from it.
+func (n *Node) InReplay() bool { return n.moments.Busy() }
+
+// Queued returns how many commits wait for the next group.
+func (n *Node) Queued() int {
+	n.queue.mu.Lock()
+	defer n.queue.mu.Unlock()
+	return len(n.queue.waiting)
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/term"
 )
 
@@ -15,7 +16,7 @@ import (
 // could follow: a newer term, or a checkpoint behind which the log was trimmed.
 func (n *Node) follow(ctx context.Context, thorough bool) (more bool, err error) {
 	began := n.env.now()
-	batch, unreadable := n.reader.Read(ctx, n.state.Load().log)
+	batch, unreadable := n.reader.Read(ctx, n.state.Load().Log)
 	if len(batch.Groups) > 0 || batch.Fenced || unreadable != nil || thorough {
 		if err := n.checkIdentity(ctx); err != nil {
 			return false, err
@@ -37,8 +38,8 @@ func (n *Node) follow(ctx context.Context, thorough bool) (more bool, err error)
 		return false, err
 	}
 	if !batch.End || thorough {
-		reached := n.state.Load().log
-		if err := n.followHint(ctx); err != nil || n.state.Load().log != reached {
+		reached := n.state.Load().Log
+		if err := n.followHint(ctx); err != nil || n.state.Load().Log != reached {
 			return err == nil, err
 		}
 	}
@@ -52,9 +53,9 @@ func (n *Node) follow(ctx context.Context, thorough bool) (more bool, err error)
 // what bounds a follower's memory, whether it keeps up or has fallen behind.
 func (n *Node) followHint(ctx context.Context) error {
 	s := n.state.Load()
-	number, err := n.terms.HintOf(ctx, s.log.Term)
-	if err == nil && number > s.checkpoint.ID.Number {
-		m, unread := n.manifestOf(ctx, term.Checkpoint{Term: s.log.Term, Number: number})
+	number, err := n.terms.HintOf(ctx, s.Log.Term)
+	if err == nil && number > s.Checkpoint.ID.Number {
+		m, unread := n.manifestOf(ctx, term.Checkpoint{Term: s.Log.Term, Number: number})
 		if err = unread; err == nil {
 			return n.pickUp(m)
 		}
@@ -77,7 +78,7 @@ func (n *Node) pickUpNewest(ctx context.Context) error {
 // successor. Then it obeys the seal, and moves on.
 func (n *Node) crossSeal(ctx context.Context) (crossed bool, err error) {
 	s := n.state.Load()
-	t := s.log.Term
+	t := s.Log.Term
 	if superseded, err := n.terms.Superseded(t)(ctx); !superseded {
 		return false, err
 	}
@@ -89,19 +90,19 @@ func (n *Node) crossSeal(ctx context.Context) (crossed bool, err error) {
 		return false, err
 	case seal.Broken:
 		return n.crossBrokenSeal(ctx, t)
-	case s.last > seal.Last:
+	case s.Last > seal.Last:
 		return true, n.goBack(ctx)
-	case seal.Checkpoint.Number > s.checkpoint.ID.Number:
+	case seal.Checkpoint.Number > s.Checkpoint.ID.Number:
 		if err := n.pickUpNewest(ctx); err != nil {
 			return false, err
 		}
 	}
-	for s = n.state.Load(); s.log.Term == t && s.last < seal.Last; s = n.state.Load() {
+	for s = n.state.Load(); s.Log.Term == t && s.Last < seal.Last; s = n.state.Load() {
 		if err := n.replaySealed(ctx, s, seal.Last); err != nil {
 			return false, err
 		}
 	}
-	if s.log.Term != t {
+	if s.Log.Term != t {
 		return true, nil
 	}
 	return true, n.enterTerm(t + 1)
@@ -112,23 +113,23 @@ func (n *Node) crossBrokenSeal(ctx context.Context, t Term) (crossed bool, err e
 	if err := n.pickUpNewest(ctx); err != nil {
 		return false, err
 	}
-	if n.state.Load().log.Term == t {
+	if n.state.Load().Log.Term == t {
 		return false, term.BrokenSeal(t)
 	}
 	return true, nil
 }
 
 // replaySealed takes the node from s towards last, which the log is known to reach.
-func (n *Node) replaySealed(ctx context.Context, s *state, last Timestamp) error {
-	batch, err := n.reader.Read(ctx, s.log)
+func (n *Node) replaySealed(ctx context.Context, s *state.State, last Timestamp) error {
+	batch, err := n.reader.Read(ctx, s.Log)
 	groups := slices.DeleteFunc(batch.Groups, func(g commitlog.Group) bool { return g.After.Next-1 > last })
 	if len(groups) > 0 {
 		return n.replay(groups)
 	}
 	if err == nil {
-		err = n.reader.Lost(ctx, s.log)
+		err = n.reader.Lost(ctx, s.Log)
 	}
-	if newer := n.pickUpNewest(ctx); newer != nil || n.state.Load().log != s.log {
+	if newer := n.pickUpNewest(ctx); newer != nil || n.state.Load().Log != s.Log {
 		return newer
 	}
 	return err
@@ -142,9 +143,9 @@ func (n *Node) goBack(ctx context.Context) error {
 		return err
 	}
 	n.logger.Warn().Uint64("checkpoint", m.ID.Number).Msg("the log was sealed below what this node had applied; it reloads")
-	return n.update(func(s *state) error {
-		*s = *s.restored(m, n.cache)
-		s.resets++
+	return n.update(func(s *state.State) error {
+		*s = *s.Restored(m, n.cache)
+		s.Resets++
 		return nil
 	})
 }
@@ -161,10 +162,10 @@ func (n *Node) replay(groups []commitlog.Group) error {
 func (n *Node) replayLocked(groups []commitlog.Group) error {
 	d := n.newDraft(n.state.Load())
 	for _, g := range groups {
-		if err := d.replay(g, len(g.Records)); err != nil {
+		if err := d.Replay(g, len(g.Records)); err != nil {
 			return err
 		}
 	}
-	n.publishLocked(d.finish())
+	n.publishLocked(d.Finish())
 	return nil
 }

@@ -2,8 +2,9 @@ package engine
 
 import (
 	"slices"
-	"sync/atomic"
 	"time"
+
+	"github.com/layersql/layersql/engine/internal/state"
 )
 
 const (
@@ -11,64 +12,56 @@ const (
 	sweepInterval  = 2 * time.Second
 )
 
-// handle is what the caller has derived from a table's definition. It is only a
-// cache: the engine keeps nothing in it, so closing it loses nothing.
-type handle struct {
-	value     any // the *H of OpenHandle
-	users     atomic.Int64
-	touched   atomic.Bool
-	idleSince time.Time // the background sweep's alone
-}
-
 // OpenHandle returns the table's handle, calling open if it has none. No sweep
 // closes the handle until the transaction ends. Every call on a node must use one
 // type H, and a handle must be safe for concurrent use.
 func OpenHandle[H any](t *Txn, table *Table, open func(*Table) (*H, error)) (*H, error) {
-	h := table.handle.Load()
+	h := table.inner().Handle().Load()
 	if h == nil {
 		value, err := open(table)
 		if err != nil {
 			return nil, err
 		}
-		h = &handle{value: value}
-		table.handle.Store(h)
+		h = &state.Handle{Value: value}
+		table.inner().Handle().Store(h)
 	}
 	if !slices.Contains(t.handles, h) {
-		h.users.Add(1)
+		h.Users.Add(1)
 		t.handles = append(t.handles, h)
 	}
-	if !h.touched.Load() {
-		h.touched.Store(true)
+	if !h.Touched.Load() {
+		h.Touched.Store(true)
 	}
-	return h.value.(*H), nil
+	return h.Value.(*H), nil
 }
 
 // Sweep closes every handle that no transaction is using, and returns how many.
 func (n *Node) Sweep() int {
-	return n.sweep(func(h *handle) bool { return h.users.Load() == 0 })
+	return n.sweep(func(h *state.Handle) bool { return h.Users.Load() == 0 })
 }
 
 func (n *Node) sweepIdle(now time.Time) {
-	n.sweep(func(h *handle) bool {
-		if h.touched.Swap(false) || h.users.Load() > 0 || h.idleSince.IsZero() {
-			h.idleSince = now
+	n.sweep(func(h *state.Handle) bool {
+		if h.Touched.Swap(false) || h.Users.Load() > 0 || h.IdleSince.IsZero() {
+			h.IdleSince = now
 		}
-		return now.Sub(h.idleSince) >= handleIdleTime
+		return now.Sub(h.IdleSince) >= handleIdleTime
 	})
 }
 
-func (n *Node) sweep(idle func(*handle) bool) (closed int) {
-	for table := range n.Catalog().tables.Values() {
-		if h := table.handle.Load(); h != nil && idle(h) && table.handle.CompareAndSwap(h, nil) {
+func (n *Node) sweep(idle func(*state.Handle) bool) (closed int) {
+	for table := range n.state.Load().LiveTables() {
+		if h := table.Handle().Load(); h != nil && idle(h) && table.Handle().CompareAndSwap(h, nil) {
 			closed++
 		}
 	}
 	return closed
 }
 
-// Evict empties the page cache, and returns how many bytes it held.
+// Evict empties the caches of pages and of past states, and returns how many bytes of pages it held.
 func (n *Node) Evict() int64 {
 	held := n.cache.Stats().Bytes
 	n.cache.Evict()
+	n.moments.Evict()
 	return held
 }

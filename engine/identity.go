@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/layersql/layersql/engine/internal/history"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 )
@@ -53,12 +54,13 @@ func (n *Node) identify(ctx context.Context) error {
 	n.identity.outdated = id.Outdated
 	n.options.Manual, n.terms = id.Manual, term.NewRegistry(n.essential, id)
 	n.archive = history.NewArchive(n.store, id, n.terms, n.log, n.env.parallelism())
+	n.moments = history.NewMoments(n.archive, n.cache, n.options.IngestSize)
 	origin, err := n.archive.Manifest(ctx, term.Checkpoint{})
 	if err != nil {
 		return err
 	}
-	if err := n.update(func(s *state) error {
-		s.checkpoint, s.time = origin, origin.Time
+	if err := n.update(func(s *state.State) error {
+		s.Checkpoint, s.Time = origin, origin.Time
 		return nil
 	}); err != nil {
 		return err

@@ -3,6 +3,8 @@ package engine
 import (
 	"context"
 	"strings"
+
+	"github.com/layersql/layersql/engine/internal/term"
 )
 
 // Report is what a store holds.
@@ -15,6 +17,13 @@ type Report struct {
 	// Status is that of a follower that has just caught up.
 	Status  Status
 	Objects []ObjectUsage
+
+	// ID is empty in a store of format version 1 that has never had a leader.
+	ID string
+	// These are empty in manual mode.
+	History       History
+	Pins          []Pin
+	SchemaChanges []SchemaChange
 }
 
 // TermInfo describes a term. LastRecord is its seal's or, if it has none, the log's.
@@ -41,6 +50,17 @@ func Inspect(ctx context.Context, location string) (Report, error) {
 	r := Report{Manual: n.Manual(), Tables: n.Tables(), Prepared: n.Prepared(), Status: n.Status()}
 	if r.Checkpoints, err = n.Checkpoints(ctx); err != nil {
 		return Report{}, err
+	}
+	if id := term.StoreID(n.identity.id.Load()); id != 0 {
+		r.ID = id.String()
+	}
+	if r.Pins = n.Pins(); !r.Manual {
+		if r.History, err = n.History(ctx); err != nil {
+			return Report{}, err
+		}
+		if r.SchemaChanges, err = n.SchemaChanges(ctx); err != nil {
+			return Report{}, err
+		}
 	}
 	for t := n.terms.First(); t <= r.Status.Term; t++ {
 		seal, sealed, err := n.terms.SealOf(ctx, t)

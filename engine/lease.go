@@ -105,7 +105,7 @@ func (n *Node) leaderLapsed(ctx context.Context) (lapsed bool, err error) {
 			w.unchangedSince = time.Time{} // The leader could not have renewed either.
 		}
 	}()
-	latest := max(w.term, n.state.Load().log.Term)
+	latest := max(w.term, n.state.Load().Log.Term)
 	for {
 		superseded, err := n.terms.Superseded(latest)(ctx)
 		if err != nil {

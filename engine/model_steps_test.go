@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"slices"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -34,7 +35,7 @@ var stepNames = func() *rapid.Generator[string] {
 		{"write", 8}, {"checkpoint", 5}, {"create", 5}, {"publish", 6}, {"advance", 5}, {"prepare", 3}, {"decide", 4},
 		{"drop", 3}, {"pick up", 3}, {"step up", 3}, {"crash", 2}, {"recreate", 2}, {"mode's own", 5}, {"watch", 2},
 		{"sweep", 2}, {"evict", 1}, {"collect", 2}, {"expire", 1}, {"step down", 1}, {"stop", 1}, {"read", 1},
-		{"entry", 1}, {"other mode's", 1},
+		{"entry", 1}, {"other mode's", 1}, {"read the past", 7}, {"age", 2}, {"pin", 2}, {"restore", 3}, {"recover", 1},
 	}
 	var names []string
 	for round := range weights[0].weight {
@@ -47,7 +48,7 @@ var stepNames = func() *rapid.Generator[string] {
 	return rapid.SampledFrom(names)
 }()
 
-var followersSteps = map[string]bool{"pick up": true, "step up": true, "watch": true, "read": true}
+var followersSteps = map[string]bool{"pick up": true, "step up": true, "watch": true, "read": true, "read the past": true}
 
 func (h *history) step(*rapid.T) {
 	// Most steps go to the leader, or make one.
@@ -101,8 +102,19 @@ func (h *history) stepOn(i int, step string) {
 		n.Sweep()
 	case "evict":
 		n.Evict()
-	case "expire":
-		h.pass(h.options.Retain)
+	case "read the past":
+		h.readPast(i)
+	case "pin":
+		h.pin(i)
+	case "restore":
+		h.restore(i)
+	case "recover":
+		m.Crash(i)
+		n.Crash()
+		h.startNode(i, true, true)
+	case "expire", "age":
+		// An hour is enough for checkpoints to be thinned out.
+		h.pass(map[string]time.Duration{"expire": h.options.Retain, "age": 61 * time.Minute}[step])
 		h.expired = h.newestCheckpoint()
 		fallthrough
 	case "collect":
@@ -138,9 +150,11 @@ func (h *history) newestCheckpoint() uint64 {
 
 func (h *history) changeOn(i int, changes ...change) {
 	for _, c := range changes {
+		h.pass(time.Second)
 		if err := c.engine(h.nodes[i]); !h.tooOld(h.nodes[i].Status().Checkpoint, err) {
 			h.expect(h.model.Change(i, c.model), err)
 		}
+		h.noteMoment()
 	}
 }
 

@@ -3,8 +3,10 @@ package engine_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -44,6 +46,8 @@ type history struct {
 	expired uint64
 	// discarded is the first timestamp after the latest recovery to a checkpoint.
 	discarded uint64
+	// moments are the timestamps that a managed store has had, with their times.
+	moments []moment
 }
 
 // reader is a transaction that stays open while the history goes on.
@@ -89,6 +93,8 @@ func (h *history) startNode(i int, leader, discard bool) {
 	}
 	h.options.CacheSize = rapid.SampledFrom([]int64{1 << 20, 2000, 1}).Draw(h.t, "cache size")
 	h.options.RecoverToCheckpoint = discard
+	h.pass(time.Second)
+	defer h.noteMoment()
 	role := engine.Follower
 	if leader {
 		role = engine.Leader
@@ -106,7 +112,8 @@ var outcomes = map[engine.Kind]model.Outcome{
 	engine.NotLeader: model.NotLeader, engine.EpochRule: model.EpochRule, engine.TimestampRule: model.TimestampRule,
 	engine.CheckpointRefused: model.CheckpointRefused, engine.Panicked: model.Panicked, engine.WrongMode: model.WrongMode,
 	engine.WouldWait: model.Locked, engine.Exists: model.Exists, engine.UnknownXID: model.UnknownXID,
-	engine.DuplicateXID: model.DuplicateXID, engine.InUse: model.InUse,
+	engine.DuplicateXID: model.DuplicateXID, engine.InUse: model.InUse, engine.NotFound: model.NotFound,
+	engine.OutsideHistory: model.OutsideHistory,
 }
 
 func (h *history) expect(want model.Outcome, err error) {
@@ -166,6 +173,13 @@ func (h *history) compare(i int) {
 		uint64(max(status.LastTimestamp, status.StableTimestamp, status.CheckpointTimestamp)),
 	}})
 	agree(h, i, "prepared transactions", preparedIn(want.Undecided()), n.Prepared())
+	pins := map[string]uint64{}
+	for _, pin := range n.Pins() {
+		pins[pin.Name] = uint64(pin.Timestamp)
+	}
+	if !maps.Equal(want.Pins, pins) {
+		h.differ(i, "pins", want.Pins, pins)
+	}
 	for _, info := range n.Tables() {
 		id, _ := want.Find(info.Name.Table)
 		if info.AwaitsPublish != want.AwaitsPublish(id) || uint64(info.CreateEpoch) != want.Tables[id].CreateEpoch {

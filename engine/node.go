@@ -10,8 +10,10 @@ import (
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/lock"
+	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/metered"
 	"github.com/layersql/layersql/engine/internal/reserve"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/layered"
@@ -33,13 +35,15 @@ type Node struct {
 	reserve    *reserve.Keeper
 	identity   identity
 	archive    *history.Archive
+	moments    *history.Moments
+	timelines  timelines
 	terms      *term.Registry
 	log        *commitlog.Log
 	cache      *layered.Cache
 	packs      cachedPacks
 
-	state atomic.Pointer[state] // changes under turn
-	reign atomic.Pointer[reign] // changes under turn; nil on a follower
+	state atomic.Pointer[state.State] // changes under turn
+	reign atomic.Pointer[reign]       // changes under turn; nil on a follower
 
 	// turn is held to make the next state, and across the write that makes it durable.
 	turn          sync.Mutex
@@ -86,7 +90,7 @@ func newNode(connection store.Store, o Options, env environment) *Node {
 	n.reader = n.log.NewReader()
 	n.packs.node = n
 	n.cache = layered.NewCache(&n.packs, o.CacheSize)
-	n.generations.begin(emptyState(), &n.state)
+	n.generations.begin(state.Empty(), &n.state)
 	return n
 }
 
@@ -102,7 +106,7 @@ func (n *Node) Role() Role {
 func (n *Node) Manual() bool { return n.options.Manual }
 
 // Catalog returns the newest catalog.
-func (n *Node) Catalog() *Catalog { return n.state.Load().catalog }
+func (n *Node) Catalog() *Catalog { return (*Catalog)(n.state.Load().Catalog) }
 
 // Err returns nil until the node panics or is closed.
 func (n *Node) Err() error {
@@ -147,22 +151,31 @@ func (n *Node) stop(why *Error) bool {
 	return first
 }
 
+func (n *Node) newDraft(base *state.State) *state.Draft {
+	return state.NewDraft(base, n.cache, n.Manual())
+}
+
+func (n *Node) reconcile(s *state.State, m *manifest.Manifest, own bool) (*state.State, error) {
+	next, err := s.Reconcile(m, own, n.Manual(), n.cache)
+	return next, refusalOf(err)
+}
+
 // publishLocked makes s the current state.
-func (n *Node) publishLocked(s *state) {
+func (n *Node) publishLocked(s *state.State) {
 	previous := n.state.Load()
-	if s.generation == nil {
+	if s.Generation == nil {
 		n.generations.begin(s, &n.state)
 	} else {
 		n.state.Store(s)
 	}
-	if s.preparedRevision != previous.preparedRevision {
-		n.lockPreparedLocked(s.prepared)
+	if s.PreparedRevision != previous.PreparedRevision {
+		n.lockPreparedLocked(s.Prepared)
 	}
 	n.waiters.wake()
 }
 
 // update publishes what change makes of a copy of the current state, unless it fails.
-func (n *Node) update(change func(*state) error) error {
+func (n *Node) update(change func(*state.State) error) error {
 	n.turn.Lock()
 	defer n.turn.Unlock()
 	next := *n.state.Load()
@@ -176,6 +189,9 @@ func (n *Node) update(change func(*state) error) error {
 // maintain runs work under the maintenance lock. The context that it passes also
 // ends with the node.
 func (n *Node) maintain(ctx context.Context, work func(context.Context) error) error {
+	if n.env.stepped && len(n.maintenance) > 0 {
+		return errorf(Unavailable, "the node is busy, and nothing runs while one of its calls waits")
+	}
 	select {
 	case n.maintenance <- struct{}{}:
 		defer func() { <-n.maintenance }()

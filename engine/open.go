@@ -2,13 +2,16 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/layersql/layersql/engine/internal/store"
 )
 
 // Open starts a node on the store at a location: a directory, "s3://bucket/prefix",
 // "mem://name", or "mem://" for a private store in memory. An empty place becomes a
-// store. It returns once the node has caught up; ctx bounds only that.
+// store. A location in memory may end in "?from=" and another location: it then starts
+// as that store is now. Open returns once the node has caught up; ctx bounds only that.
 func Open(ctx context.Context, location string, o Options) (*Node, error) {
 	return openAt(ctx, location, o, realEnvironment())
 }
@@ -22,9 +25,9 @@ func openAt(ctx context.Context, location string, o Options, env environment) (*
 	if err != nil {
 		return nil, err
 	}
-	connection, err := store.Open(ctx, location, o.ReadOnly)
+	connection, err := connect(ctx, location, o.ReadOnly)
 	if err != nil {
-		return nil, errorf(Unavailable, "cannot open the store: %w", err)
+		return nil, err
 	}
 	env.location = location
 	n, err := open(ctx, connection, o, env)
@@ -32,6 +35,23 @@ func openAt(ctx context.Context, location string, o Options, env environment) (*
 		return nil, errorf(kind, "cannot open %s: %w", location, err)
 	}
 	return n, err
+}
+
+func connect(ctx context.Context, location string, readOnly bool) (store.Store, error) {
+	place, from, seeded := strings.Cut(location, "?from=")
+	if !seeded || !strings.HasPrefix(place, "mem://") {
+		place, seeded = location, false
+	}
+	connection, err := store.Open(ctx, place, readOnly && !seeded)
+	if err != nil {
+		return nil, errorf(Unavailable, "cannot open the store: %w", err)
+	}
+	if seeded {
+		if err := seed(ctx, connection, from); err != nil {
+			return nil, errors.Join(err, connection.Close())
+		}
+	}
+	return connection, nil
 }
 
 // open takes over the connection, and closes it on failure.

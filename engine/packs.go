@@ -46,8 +46,13 @@ func (n *Node) explainMissing(ctx context.Context, id layered.PackID) error {
 		return err
 	}
 	s := n.state.Load()
-	if history.PacksOf(newest.Roots()).Has(id) || newest.ID == s.checkpoint.ID && history.PacksOf(slices.Values(s.roots())).Has(id) {
+	if history.PacksOf(newest.Roots()).Has(id) || newest.ID == s.Checkpoint.ID && history.PacksOf(slices.Values(s.Roots())).Has(id) {
 		return coding.Missing(packName(id))
+	}
+	for _, pin := range s.Pins {
+		if m, err := n.archive.PinManifest(ctx, pin.Manifest); err == nil && history.PacksOf(m.Roots()).Has(id) {
+			return coding.Missing(packName(id))
+		}
 	}
 	return errorf(SnapshotTooOld, "the leader has collected %s, which this snapshot reads: run the transaction again "+
 		"on a newer checkpoint, or raise the leader's --retain", packName(id))

@@ -7,6 +7,7 @@ import (
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/manifest"
+	"github.com/layersql/layersql/engine/internal/state"
 )
 
 // PickUp makes the store's newest checkpoint the node's, and returns it. A managed
@@ -21,7 +22,7 @@ func (n *Node) PickUp(ctx context.Context) (CheckpointInfo, error) {
 	if err != nil {
 		return CheckpointInfo{}, err
 	}
-	return infoOf(n.state.Load().checkpoint), nil
+	return infoOf(n.state.Load().Checkpoint), nil
 }
 
 // load brings a follower up to date with the store, and finds damage in its log.
@@ -51,7 +52,7 @@ func (n *Node) loadOnce(ctx context.Context) error {
 	if err := n.catchUp(ctx, latest); err != nil {
 		return err
 	}
-	_, err = n.reader.CheckEnd(ctx, n.state.Load().log)
+	_, err = n.reader.CheckEnd(ctx, n.state.Load().Log)
 	return err
 }
 
@@ -67,19 +68,19 @@ func (n *Node) catchUp(ctx context.Context, latest Term) error {
 		return err
 	}
 	from := n.state.Load()
-	goal, err := n.log.Backlog(ctx, commitlog.Start(latest, from.last+1))
+	goal, err := n.log.Backlog(ctx, commitlog.Start(latest, from.Last+1))
 	for reportAt := began.Add(progressInterval); more && err == nil; {
 		more, err = n.follow(ctx, true)
 		s := n.state.Load()
-		if err == nil && goal.Newest != 0 && s.log.Term >= latest && s.last >= goal.Newest {
+		if err == nil && goal.Newest != 0 && s.Log.Term >= latest && s.Last >= goal.Newest {
 			n.watcher.caughtUp.Store(max(began.UnixNano(), n.watcher.caughtUp.Load()))
 			break
 		}
-		if read := s.logged.Since(from.logged).Bytes; n.env.progress != nil {
+		if read := s.Logged.Since(from.Logged).Bytes; n.env.progress != nil {
 			n.env.progress(read, max(goal.Bytes, read))
 		}
 		if more && due(&reportAt, n.env.now(), progressInterval) {
-			n.logger.Info().Uint64("timestamp", uint64(s.last)).Uint64("goal", uint64(max(goal.Newest, s.last))).Msg("catching up with the log")
+			n.logger.Info().Uint64("timestamp", uint64(s.Last)).Uint64("goal", uint64(max(goal.Newest, s.Last))).Msg("catching up with the log")
 		}
 	}
 	return err
@@ -90,7 +91,7 @@ func (n *Node) pickUp(m *manifest.Manifest) error {
 	n.turn.Lock()
 	defer n.turn.Unlock()
 	s := n.state.Load()
-	if m.ID.Number <= s.checkpoint.ID.Number {
+	if m.ID.Number <= s.Checkpoint.ID.Number {
 		return nil
 	}
 	next, err := n.reconcile(s, m, false)
@@ -106,8 +107,8 @@ func (n *Node) pickUp(m *manifest.Manifest) error {
 
 // enterTerm moves a node that has all of the earlier terms to the start of t.
 func (n *Node) enterTerm(t Term) error {
-	return n.update(func(s *state) error {
-		s.log, s.unsettled = commitlog.Start(t, s.last+1), nil
+	return n.update(func(s *state.State) error {
+		s.Log, s.Unsettled = commitlog.Start(t, s.Last+1), nil
 		return nil
 	})
 }

@@ -13,7 +13,7 @@ import (
 type Prepared = prepare.ID
 
 // Prepared lists the transactions that await an outcome, oldest first.
-func (n *Node) Prepared() []Prepared { return identify(n.state.Load().prepared.Undecided()) }
+func (n *Node) Prepared() []Prepared { return identify(n.state.Load().Prepared.Undecided()) }
 
 func identify(branches []prepare.Branch) []Prepared {
 	var ids []Prepared
@@ -38,11 +38,12 @@ func (n *Node) decide(ctx context.Context, outcome record.Kind, xid XID, at Time
 	if err := ctx.Err(); err != nil {
 		return 0, err
 	}
-	p := &proposal{record: record.Record{Kind: outcome, XID: xid}, at: at}
+	p := proposing(record.Record{Kind: outcome, XID: xid})
+	p.At = at
 	if err := n.propose(p); err != nil {
 		return 0, err
 	}
-	return p.at, nil
+	return p.At, nil
 }
 
 // branchLocks is the locks that the node holds for a prepared transaction.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/layered"
@@ -31,20 +32,21 @@ type reach struct {
 }
 
 func (n *Node) reachable(ctx context.Context, r *reign, policy history.Policy, listed map[string][]store.Object) (*reach, error) {
-	// A build's packs pass from the first of these to the last, so that is the order to look in.
+	// Packs pass from a build or a restore, through doubt, to the state. So that is the order to look in.
 	keep := &reach{term: r.term, building: n.builds.lowest(), manifests: map[string]bool{}, packs: map[layered.PackID]bool{}}
+	generations := n.generations.inUse()
 	if r.doubt.Load() != nil {
 		return nil, errInDoubt
 	}
 	s, now := n.state.Load(), n.env.now()
-	for _, p := range s.loggedPacks {
+	for _, p := range s.LoggedPacks {
 		keep.packs[p.ID] = true
 	}
-	keep.addPacks(history.PacksOf(s.checkpoint.Roots()))
+	keep.addPacks(history.PacksOf(s.Checkpoint.Roots()))
 	if err := n.keepPins(ctx, r, s, keep); err != nil {
 		return nil, err
 	}
-	timeline, err := n.archive.TimelineOf(ctx, s.checkpoint, listed[manifest.Folder])
+	timeline, err := n.archive.TimelineOf(ctx, s.Checkpoint, listed[manifest.Folder])
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +62,8 @@ func (n *Node) reachable(ctx context.Context, r *reign, policy history.Policy, l
 	for _, c := range keep.Checkpoints {
 		keep.manifests[manifest.Name(c.ID)] = true
 	}
-	generations := n.generations.inUse()
 	for _, g := range generations {
-		keep.addPacks(history.PacksOf(slices.Values(g.roots)))
+		keep.addPacks(history.PacksOf(slices.Values(g.Roots)))
 	}
 
 	if !keep.Review.IsZero() {
@@ -75,9 +76,9 @@ func (n *Node) reachable(ctx context.Context, r *reign, policy history.Policy, l
 }
 
 // keepPins keeps the checkpoint's pins too, which a recovery to it would bring back.
-func (n *Node) keepPins(ctx context.Context, r *reign, s *state, keep *reach) error {
+func (n *Node) keepPins(ctx context.Context, r *reign, s *state.State, keep *reach) error {
 	pinned := map[term.Checkpoint]history.PackUse{}
-	for _, pin := range slices.Concat(s.pins, s.checkpoint.Pins) {
+	for _, pin := range slices.Concat(s.Pins, s.Checkpoint.Pins) {
 		use, known := r.pinned[pin.Manifest]
 		if !known {
 			m, err := n.archive.PinManifest(ctx, pin.Manifest)

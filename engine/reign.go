@@ -118,6 +118,17 @@ func (n *Node) confirm(ctx context.Context, r *reign) error {
 	return err
 }
 
+// unlessDeposed replaces the errors of a fenced leader that are beside the point: its
+// successor may have collected what it reads.
+func (n *Node) unlessDeposed(ctx context.Context, r *reign, err error) error {
+	if kind := KindOf(err); kind == CheckpointRefused || kind == SnapshotTooOld || kind == Damaged {
+		if KindOf(n.confirm(ctx, r)) == NotLeader {
+			return errDeposed
+		}
+	}
+	return err
+}
+
 func (n *Node) stillLeads(ctx context.Context) (bool, error) {
 	r := n.reign.Load()
 	if r == nil {
@@ -135,11 +146,11 @@ func (n *Node) beginReign(r *reign) {
 	n.turn.Lock()
 	defer n.turn.Unlock()
 	next := *n.state.Load()
-	next.log = commitlog.Start(r.term, next.last+1)
-	if next.time.IsZero() {
-		next.time = n.clock()
+	next.Log = commitlog.Start(r.term, next.Last+1)
+	if next.Time.IsZero() {
+		next.Time = n.clock()
 	}
-	r.writer, r.checkpointedAt = n.log.NewWriter(next.log, r.superseded), n.env.now()
+	r.writer, r.checkpointedAt = n.log.NewWriter(next.Log, r.superseded), n.env.now()
 	r.collectAt = r.checkpointedAt.Add(min(max(r.policy.Grace, time.Second), recollectAfter))
 	now := n.env.now()
 	r.contact.Store(&now)
@@ -148,7 +159,7 @@ func (n *Node) beginReign(r *reign) {
 	n.locks.RevokeAll()
 	n.reign.Store(r)
 	n.background.watch.soon()
-	n.logger.Info().Uint64("term", uint64(r.term)).Uint64("timestamp", uint64(next.last)).Msg("this node leads")
+	n.logger.Info().Uint64("term", uint64(r.term)).Uint64("timestamp", uint64(next.Last)).Msg("this node leads")
 }
 
 func (n *Node) endReign(r *reign, why string) {

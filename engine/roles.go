@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/store"
 	"github.com/layersql/layersql/engine/internal/term"
 )
@@ -51,6 +52,10 @@ func (n *Node) takeOver(ctx context.Context, latest Term) error {
 	// Giving up now would leave the store with no leader.
 	if err := n.inherit(n.life, r); err != nil {
 		r.release()
+		// What seems to be missing, a later claimant may have collected.
+		if superseded, _ := r.superseded(n.life); superseded && coding.IsDamage(err) {
+			return errDeposed
+		}
 		return err
 	}
 	n.beginReign(r)
@@ -65,7 +70,7 @@ func (n *Node) rehearse(ctx context.Context) error {
 		return n.unlessSalvaging(n.load(ctx))
 	}
 	m, _, err := n.newestCheckpoint(ctx)
-	if s := n.state.Load(); err == nil && m.ID.Number > s.checkpoint.ID.Number {
+	if s := n.state.Load(); err == nil && m.ID.Number > s.Checkpoint.ID.Number {
 		_, err = n.reconcile(s, m, false)
 	}
 	return err
@@ -121,14 +126,14 @@ func (n *Node) inherit(ctx context.Context, r *reign) error {
 
 // replayBefore applies the rest of every term before t, which is claimed.
 func (n *Node) replayBefore(ctx context.Context, t Term) error {
-	for n.state.Load().log.Term < t {
+	for n.state.Load().Log.Term < t {
 		if crossed, err := n.crossSeal(ctx); err != nil {
 			return err
 		} else if !crossed {
-			return term.MissingClaim(n.state.Load().log.Term + 1)
+			return term.MissingClaim(n.state.Load().Log.Term + 1)
 		}
 	}
-	if n.state.Load().log.Term > t {
+	if n.state.Load().Log.Term > t {
 		return errDeposed
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/manifest"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/term"
 )
 
@@ -43,23 +44,23 @@ func (n *Node) discardLog(ctx context.Context, r *reign, seal term.Seal) error {
 	}
 	bare := *m
 	bare.Carry = manifest.CarryOver{}
-	return n.update(func(s *state) error {
+	return n.update(func(s *state.State) error {
 		var lost []string
-		for table := range s.catalog.tables.Values() {
-			if !slices.ContainsFunc(m.Tables, func(held manifest.Table) bool { return held.ID == table.id }) {
-				lost = append(lost, table.name.String())
+		for table := range s.LiveTables() {
+			if !slices.ContainsFunc(m.Tables, func(held manifest.Table) bool { return held.ID == table.ID() }) {
+				lost = append(lost, table.Name().String())
 			}
 		}
-		last := max(s.last, seal.Last)
+		last := max(s.Last, seal.Last)
 		n.logger.Warn().Uint64("checkpoint", m.ID.Number).Uint64("checkpoint_timestamp", uint64(m.Timestamp)).
-			Uint64("records_discarded", uint64(last-m.Timestamp)).Int64("bytes_discarded", s.logBytes()).
+			Uint64("records_discarded", uint64(last-m.Timestamp)).Int64("bytes_discarded", s.LogBytes()).
 			Strs("tables_discarded", lost).Msg("recovering to the checkpoint: all that it does not hold is discarded for good")
-		now := latest(n.clock(), s.time.Add(time.Microsecond))
+		now := latest(n.clock(), s.Time.Add(time.Microsecond))
 		if discarded.Since.IsZero() {
 			discarded.Since = now
 		}
-		*s = *s.restored(&bare, n.cache)
-		s.last, s.time, s.lineage, s.discarded = last+timestampGap, now, r.term, discarded
+		*s = *s.Restored(&bare, n.cache)
+		s.Last, s.Time, s.Lineage, s.Discarded = last+timestampGap, now, r.term, discarded
 		return nil
 	})
 }

@@ -55,7 +55,7 @@ func (n *Node) readNewestCheckpoint(ctx context.Context) (*manifest.Manifest, Te
 		if written {
 			err = term.MissingClaim(latest + 1)
 		}
-		return n.state.Load().checkpoint, latest, err
+		return n.state.Load().Checkpoint, latest, err
 	}
 	id, err := n.lastCheckpointOf(ctx, latest)
 	if err != nil {
@@ -96,7 +96,7 @@ func (n *Node) lastCheckpointOf(ctx context.Context, t Term) (term.Checkpoint, e
 }
 
 func (n *Node) manifestOf(ctx context.Context, id term.Checkpoint) (*manifest.Manifest, error) {
-	if current := n.state.Load().checkpoint; current.ID == id {
+	if current := n.state.Load().Checkpoint; current.ID == id {
 		return current, nil
 	}
 	return n.archive.Manifest(ctx, id)
@@ -179,7 +179,7 @@ func (n *Node) findEnd(ctx context.Context, t Term) (seal term.Seal, err error) 
 		}
 		from = commitlog.Start(t, previous.Last+1)
 	}
-	if own := n.state.Load().log; own.Term == t && own.Next > from.Next {
+	if own := n.state.Load().Log; own.Term == t && own.Next > from.Next {
 		from = own
 	}
 	var torn string

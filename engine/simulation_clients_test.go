@@ -40,6 +40,9 @@ type deed struct {
 	// A prepared one's outcome is chosen at the start, and anyone may deliver it.
 	prepared, rollsBack bool
 	creates, drops      string
+	// value is in each row of the table that it creates.
+	value int
+	at    engine.Timestamp // if it was acknowledged as a commit
 }
 
 // ledger is what the simulation's clients have asked for and been told.
@@ -55,6 +58,8 @@ type ledger struct {
 	// have taken any of the deeds before firstSafe.
 	discarding bool
 	firstSafe  int
+	// resurrects is set once a late write may bring back a manifest that was collected.
+	resurrects bool
 }
 
 func (l *ledger) noteDiscard() { l.firstSafe, l.epoch = len(l.deeds), 0 }
@@ -91,7 +96,7 @@ func (s *simulation) outcome(call string, err error) verdict {
 			return doubtful
 		}
 	case engine.NotLeader, engine.Unavailable, engine.Closed, engine.InUse, engine.Aborted, engine.SnapshotTooOld,
-		engine.WouldWait, engine.Replan, engine.EpochRule, engine.UnknownXID:
+		engine.WouldWait, engine.Replan, engine.EpochRule, engine.UnknownXID, engine.OutsideHistory:
 		return refused
 	}
 	if !errors.Is(err, errNoTable) {
@@ -107,10 +112,11 @@ func (s *simulation) serve(a *actor) {
 	case n == nil:
 	case n.Role() == engine.Follower:
 		if s.chance(8) {
-			s.read(n)
+			oneOf(s, s.read, s.readPast)(n)
 		}
 	default:
-		oneOf(s, s.transfer, s.transfer, s.transfer, s.swap, s.swap, s.swap, s.finish, s.finish, s.stage, s.publish, s.rebuild, s.read)(n)
+		oneOf(s, s.transfer, s.transfer, s.transfer, s.swap, s.swap, s.swap, s.finish, s.finish, s.stage, s.publish, s.rebuild,
+			s.read, s.readPast, oneOf(s, s.pin, s.restore))(n)
 	}
 }
 
@@ -126,7 +132,7 @@ func (s *simulation) do(n *engine.Node, d *deed, statements ...statement) {
 		if other, used := s.stamped[at]; used {
 			s.fail("deeds %d and %d were both acknowledged at timestamp %d", other, number, at)
 		} else if err == nil {
-			s.stamped[at] = number
+			s.stamped[at], d.at = number, at
 		}
 		return err
 	}
@@ -173,7 +179,7 @@ func (s *simulation) stage(n *engine.Node) {
 		return
 	}
 	name := "staged" + strconv.Itoa(len(s.deeds))
-	s.do(n, &deed{creates: name}, create(name, 0, false), fill(name, 2, len(s.deeds)+1))
+	s.do(n, &deed{creates: name, value: len(s.deeds) + 1}, create(name, 0, false), fill(name, 2, len(s.deeds)+1))
 }
 
 func (s *simulation) publish(n *engine.Node) {
@@ -248,7 +254,7 @@ func (s *simulation) reconcile(c contents) error {
 		moved[d.from] -= d.amount
 		moved[d.to] += d.amount
 		if delete(staged, d.drops); d.creates != "" {
-			staged[d.creates] = number + 1
+			staged[d.creates] = d.value
 		}
 	}
 	for account, amount := range moved {

@@ -227,7 +227,8 @@ func (s *simulation) plan(op faultstore.Op) faultstore.Fault {
 	reads := op.Call == faultstore.Read || op.Call == faultstore.List
 	if m.delay > 0 && strings.HasPrefix(op.Name, "log/") || !reads && s.chance(2) || s.chance(8) {
 		// A lease is written under a mutex, and the identity is read before any write.
-		if m.node != nil && m.node.InTurn() || op.Call == faultstore.Put && strings.HasPrefix(op.Name, "lease/") || op.Name == "layersql" {
+		inLease := op.Call == faultstore.Put && strings.HasPrefix(op.Name, "lease/") || op.Name == "layersql"
+		if inLease || m.node != nil && (m.node.InTurn() || m.node.InReplay()) {
 			m.blocker = a
 		}
 		a.wakeAt = s.tick + m.delay
@@ -247,6 +248,7 @@ func (s *simulation) plan(op faultstore.Op) faultstore.Fault {
 	if !fault.Suits(op.Call) || op.Call == faultstore.Read && s.tick >= m.cutOff && !s.chance(8) {
 		fault = faultstore.None
 	}
+	s.resurrects = s.resurrects || fault == faultstore.Late && strings.HasPrefix(op.Name, "checkpoint/") && op.Call == faultstore.Create
 	if m.recovering {
 		fault = s.interruptRecovery(op, fault)
 	}

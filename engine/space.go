@@ -34,7 +34,7 @@ func isFull(err error) bool {
 
 // holdReserve sets aside the space that a checkpoint needs once ingest has so much more.
 func (n *Node) holdReserve(r *reign, more int) error {
-	need := reserve.For(n.state.Load().ingestBytes + int64(more))
+	need := reserve.For(n.state.Load().IngestBytes + int64(more))
 	if n.Manual() {
 		need = reserve.For(0) // The caller says when ingest is written.
 	}
@@ -69,14 +69,14 @@ func (n *Node) tendReserve(ctx context.Context, r *reign) error {
 
 // submitWithinReserve is submit for a managed leader.
 func (n *Node) submitWithinReserve(r *reign, p *proposal) error {
-	if p.record.Grows() {
+	if p.Record.Grows() {
 		if err := n.holdReserve(r, len(p.encoded)); err != nil {
 			return n.explain(n.life, err)
 		}
 		return n.submit(p)
 	}
 	floor := reserve.ForDrops
-	if len(p.record.Writes) > 0 {
+	if len(p.Record.Writes) > 0 {
 		floor = reserve.ForDeletes
 	}
 	for {
@@ -89,7 +89,7 @@ func (n *Node) submitWithinReserve(r *reign, p *proposal) error {
 // withRoom runs a write, for a caller that does not hold the maintenance lock.
 func (n *Node) withRoom(r *reign, write func() error) error {
 	err := write()
-	if !isFull(err) || n.env.stepped && len(n.maintenance) > 0 {
+	if !isFull(err) {
 		return err
 	}
 	began := false
@@ -111,7 +111,7 @@ func (n *Node) makeRoom(ctx context.Context, r *reign, write func() error) error
 	if !isFull(err) {
 		return err
 	}
-	if r.full.Load() && n.state.Load().last == r.exhausted.last && n.env.now().Sub(r.exhausted.at) < exhaustedFor {
+	if r.full.Load() && n.state.Load().Last == r.exhausted.last && n.env.now().Sub(r.exhausted.at) < exhaustedFor {
 		return errFull
 	}
 	for remedy := range n.remedies(ctx, r) {
@@ -125,7 +125,7 @@ func (n *Node) makeRoom(ctx context.Context, r *reign, write func() error) error
 			return err
 		}
 	}
-	r.exhausted.last, r.exhausted.at = n.state.Load().last, n.env.now()
+	r.exhausted.last, r.exhausted.at = n.state.Load().Last, n.env.now()
 	if !r.full.Swap(true) {
 		n.logger.Error().Err(err).Msg("the store is full: the node reads, deletes and drops, but takes no new data")
 	}
@@ -145,7 +145,7 @@ func (n *Node) remedies(ctx context.Context, r *reign) func(yield func(func() er
 		return err
 	}
 	checkpoint := func(effort evacuation) error {
-		if s := n.state.Load(); !n.Manual() && (s.last != s.checkpoint.Timestamp || effort != noEvacuation) {
+		if s := n.state.Load(); !n.Manual() && (s.Last != s.Checkpoint.Timestamp || effort != noEvacuation) {
 			if err := n.checkpointOnce(ctx, effort); err != nil && !isFull(err) {
 				return err
 			}
@@ -172,12 +172,12 @@ func (n *Node) remedies(ctx context.Context, r *reign) func(yield func(func() er
 			return
 		}
 		for range maxCompactions {
-			before := n.state.Load().checkpoint
+			before := n.state.Load().Checkpoint
 			leaving, err := n.planEvacuation(ctx, n.state.Load(), thriftyEvacuation)
 			if err != nil || len(leaving) == 0 || !yield(func() error { return checkpoint(thriftyEvacuation) }) {
 				return
 			}
-			if n.state.Load().checkpoint == before {
+			if n.state.Load().Checkpoint == before {
 				return
 			}
 		}

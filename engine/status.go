@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/epoch"
 )
 
@@ -50,23 +51,23 @@ type counts struct {
 func (n *Node) Status() Status {
 	s, cache, locks, c, m := n.state.Load(), n.cache.Stats(), n.locks.Stats(), &n.counts, n.meter
 	status := Status{
-		Role: n.Role(), Manual: n.Manual(), Term: s.log.Term,
-		LastTimestamp: s.last, StableTimestamp: s.stable, CheckpointTimestamp: s.checkpoint.Timestamp,
-		StableEpoch: s.ledger.Stable(), CheckpointEpoch: s.checkpoint.Epoch, Checkpoint: s.checkpoint.ID.Number,
-		CacheBytes: cache.Bytes, CacheHits: cache.Hits, CacheMisses: cache.Misses, IngestBytes: s.ingestBytes,
+		Role: n.Role(), Manual: n.Manual(), Term: s.Log.Term,
+		LastTimestamp: s.Last, StableTimestamp: s.Stable, CheckpointTimestamp: s.Checkpoint.Timestamp,
+		StableEpoch: s.Ledger.Stable(), CheckpointEpoch: s.Checkpoint.Epoch, Checkpoint: s.Checkpoint.ID.Number,
+		CacheBytes: cache.Bytes, CacheHits: cache.Hits, CacheMisses: cache.Misses, IngestBytes: s.IngestBytes,
 		Commits: c.commits.Load(), CommitGroups: c.groups.Load(), CommitTime: time.Duration(c.commitTime.Load()),
 		Checkpoints: c.checkpoints.Load(), CheckpointBytes: c.checkpointBytes.Load(), CheckpointTime: time.Duration(c.checkpointTime.Load()),
 		LockWaits: locks.Waits, Deadlocks: locks.Deadlocks, Locks: locks.Held, LockWaitTime: locks.Waited,
 		Store: StoreRequests{m.Gets.Load(), m.Puts.Load(), m.Lists.Load(), m.Deletes.Load(), m.BytesRead.Load(), m.BytesWritten.Load()},
 	}
 	for _, g := range n.generations.inUse() {
-		status.Snapshots += g.pins.Load()
+		status.Snapshots += g.Pins.Load()
 	}
 	if !n.Manual() {
-		status.StableTimestamp, status.LogBytes = s.last, s.logBytes()
+		status.StableTimestamp, status.LogBytes = s.Last, s.LogBytes()
 		if status.Role == Follower {
 			// One that is behind has all that the store held when its last commit was made.
-			status.Lag = max(n.env.now().Sub(latest(time.Unix(0, n.watcher.caughtUp.Load()), s.time)), 0)
+			status.Lag = max(n.env.now().Sub(latest(time.Unix(0, n.watcher.caughtUp.Load()), s.Time)), 0)
 		}
 	}
 	return status
@@ -90,17 +91,17 @@ type TableInfo struct {
 // Tables lists the live tables by name. It opens no handle.
 func (n *Node) Tables() []TableInfo {
 	s := n.state.Load()
-	creates := s.ledger.Creates()
+	creates := s.Ledger.Creates()
 	var infos []TableInfo
-	for table := range s.catalog.tables.Values() {
-		c := s.find(table.id)
-		create, pending := creates[table.id]
+	for table := range s.LiveTables() {
+		c := s.Find(table.ID())
+		create, pending := creates[table.ID()]
 		info := TableInfo{
-			Name: table.name, ID: table.id, CreateEpoch: createEpochOf(c, creates),
-			Published: !pending || create.Published, AwaitsPublish: pending && !create.CoveredBy(s.ledger.Stable()),
-			HandleOpen: table.handle.Load() != nil, IngestRows: c.trees[0].IngestKeys(), Rows: c.trees[0].Estimate(),
+			Name: table.Name(), ID: table.ID(), CreateEpoch: state.CreateEpochOf(c, creates),
+			Published: !pending || create.Published, AwaitsPublish: pending && !create.CoveredBy(s.Ledger.Stable()),
+			HandleOpen: table.Handle().Load() != nil, IngestRows: c.Trees[0].IngestKeys(), Rows: c.Trees[0].Estimate(),
 		}
-		for _, t := range c.trees {
+		for _, t := range c.Trees {
 			info.Bytes += t.Root().Bytes()
 		}
 		infos = append(infos, info)
@@ -109,21 +110,21 @@ func (n *Node) Tables() []TableInfo {
 }
 
 // SchemaOps lists the creates and drops that no checkpoint covers yet, in order.
-func (n *Node) SchemaOps() []epoch.Op { return slices.Clone(n.state.Load().ledger.Ops()) }
+func (n *Node) SchemaOps() []epoch.Op { return slices.Clone(n.state.Load().Ledger.Ops()) }
 
 // CheckpointTables lists the tables of the node's checkpoint by name.
 func (n *Node) CheckpointTables() []TableInfo {
 	var infos []TableInfo
-	for _, held := range n.state.Load().checkpoint.Tables {
+	for _, held := range n.state.Load().Checkpoint.Tables {
 		info := TableInfo{Name: held.Name, ID: held.ID, CreateEpoch: held.CreateEpoch, Published: true, Rows: held.Trees[0].Root.Keys()}
 		for _, t := range held.Trees {
 			info.Bytes += t.Root.Bytes()
 		}
 		infos = append(infos, info)
 	}
-	slices.SortFunc(infos, func(a, b TableInfo) int { return cmp.Compare(tableKey(a.Name), tableKey(b.Name)) })
+	slices.SortFunc(infos, func(a, b TableInfo) int { return cmp.Compare(state.TableKey(a.Name), state.TableKey(b.Name)) })
 	return infos
 }
 
 // CheckpointPrepared lists the transactions that the node's checkpoint holds as prepared.
-func (n *Node) CheckpointPrepared() []Prepared { return identify(n.state.Load().checkpoint.Prepared) }
+func (n *Node) CheckpointPrepared() []Prepared { return identify(n.state.Load().Checkpoint.Prepared) }

@@ -61,6 +61,25 @@ func justCheckpointed(s *scene) {
 	s.node.Evict()
 }
 
+// furnished is the last timestamp of furnish.
+const furnished = 9
+
+// withAPast has a table that is only in history, part of it in the log.
+func withAPast(s *scene) {
+	s.node = s.furnish(s.trap.plan)
+	require.EqualValues(s.t, furnished, s.node.Status().LastTimestamp)
+	require.NoError(s.t, errorOf(s.node.Pin(background, "old")))
+	s.commit(s.node, rename("u", "w"), alter("w", 1, true, emptyTrees), fill("w", 2, 6))
+	s.checkpoint(s.node)
+	s.node.Evict()
+}
+
+func crashedWithAPast(s *scene) {
+	withAPast(s)
+	s.node.Crash()
+	s.node = nil
+}
+
 var scenarios = []scenario{
 	{name: "commit", changes: true, act: running(put("t", 3, 8), put("u", 0, 0))},
 	{name: "first commit after a checkpoint", changes: true, setUp: justCheckpointed,
@@ -72,6 +91,13 @@ var scenarios = []scenario{
 	{name: "prepare", changes: true, act: func(s *scene) error { return prepare(s.node, "y", put("t", 4, 9)) }},
 	{name: "commit prepared", changes: true, act: func(s *scene) error { return decide(s.node, "x", true, 0) }},
 	{name: "roll back prepared", changes: true, act: func(s *scene) error { return decide(s.node, "x", false, 0) }},
+	{name: "pin", changes: true, act: func(s *scene) error { return errorOf(s.node.Pin(background, "p")) }},
+	{name: "unpin", changes: true, setUp: withAPast, act: func(s *scene) error { return s.node.Unpin(background, "old") }},
+	{name: "restore", changes: true, setUp: withAPast, act: running(restore("t", engine.AtTimestamp(furnished-1), "again"))},
+	{name: "restore from a pin", changes: true, setUp: withAPast, act: running(restore("u", engine.AtPin("old"), "u"))},
+	{name: "collection around a pin", setUp: withAPast, act: collecting},
+	{name: "branch's source", setUp: crashedWithAPast, act: func(s *scene) error { return branching(s, s.trap.plan, nil) }},
+	{name: "branch's target", setUp: crashedWithAPast, act: func(s *scene) error { return branching(s, nil, s.trap.plan) }},
 	{name: "checkpoint", act: checkpointing},
 	{name: "clean stop", act: closing},
 	{name: "collection", setUp: justCheckpointed, act: collecting},
@@ -108,4 +134,18 @@ func backingUp(s *scene, source, target faultstore.Plan) error {
 		require.Equal(s.t, s.durable(), imageOf(s.t, backup.start(engine.Leader, nil)))
 	}
 	return errorOf(engine.BackupOn(background, s.disk.Connect(source), backup.disk.Connect(target), s.environment()))
+}
+
+// branching is backingUp for a branch of a past moment.
+func branching(s *scene, source, target faultstore.Plan) error {
+	branch, at := newSite(s.t, s.disk.Form()), engine.AtTimestamp(furnished-1)
+	s.recheck = func(outcome error) {
+		branch.disk.Deliver()
+		if err := branch.verify(); err != nil {
+			require.Error(s.t, outcome, "the branch does not verify: %v", err)
+			return
+		}
+		require.Equal(s.t, must(contentsAt(s.start(engine.Follower, nil), at)), must(contentsOf(branch.start(engine.Leader, nil))))
+	}
+	return errorOf(engine.CopyOn(background, s.disk.Connect(source), branch.disk.Connect(target), at, true, s.environment()))
 }

@@ -57,17 +57,23 @@ type image struct {
 	Prepared []string
 	Staged   []string
 	Epoch    engine.Epoch
+	Pins     map[string]contents
 }
 
 func imageOf(t tester, n *engine.Node) string {
 	t.Helper()
 	c, err := contentsOf(n)
 	require.NoError(t, err)
-	return describe(n, c)
+	pins := map[string]contents{}
+	for _, pin := range n.Pins() {
+		pins[pin.Name], err = contentsAt(n, engine.AtPin(pin.Name))
+		require.NoError(t, err)
+	}
+	return describe(n, c, pins)
 }
 
-func describe(n *engine.Node, c contents) string {
-	i := image{contents: c, Epoch: n.Status().StableEpoch}
+func describe(n *engine.Node, c contents, pins map[string]contents) string {
+	i := image{contents: c, Epoch: n.Status().StableEpoch, Pins: pins}
 	for _, p := range n.Prepared() {
 		i.Prepared = append(i.Prepared, p.XID.Global)
 	}

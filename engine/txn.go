@@ -6,6 +6,7 @@ import (
 
 	"github.com/layersql/layersql/engine/internal/lock"
 	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/writeset"
 )
 
@@ -29,10 +30,10 @@ var (
 type Txn struct {
 	node *Node
 
-	snapshot *state        // pinned, or nil
-	pinned   []*generation // by reads of the newest state
-	read     []*Table      // from snapshots
-	handles  []*handle
+	snapshot *state.State        // pinned, or nil
+	pinned   []*state.Generation // by reads of the newest state
+	read     []*Table            // from snapshots
+	handles  []*state.Handle
 
 	owner    lock.Owner
 	locked   []lockedTable
@@ -42,7 +43,9 @@ type Txn struct {
 	// cannot keep the leader from writing, so it serves such reads from the snapshot.
 	unlocked bool
 
-	// doubtful is why a catalog that it has been given may lack a change, or nil.
+	// at is the moment that it reads. Unless that is the present, it is unlocked.
+	at Point
+	// doubtful is why a catalog that it has been given cannot be relied on, or nil.
 	doubtful error
 
 	writes   writeset.Set
@@ -59,7 +62,10 @@ func (t *Txn) Err() error {
 	if err := n.Err(); err != nil {
 		return err
 	}
-	if t.snapshot != nil && t.snapshot.resets != n.state.Load().resets {
+	if t.doubtful != nil && t.ReadsPast() {
+		return t.doubtful
+	}
+	if t.snapshot != nil && t.snapshot.Resets != n.state.Load().Resets {
 		return errReset
 	}
 	if !n.locks.Revoked(&t.owner) {
@@ -95,7 +101,7 @@ func (t *Txn) Delete(table *Table, tree TreeID, key []byte) error {
 }
 
 func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) error {
-	if !slices.Contains(table.trees, tree) {
+	if !slices.Contains(table.Trees(), tree) {
 		return errNoTree(table, tree)
 	}
 	if len(key) == 0 || len(key) > maxKeySize {
@@ -107,7 +113,7 @@ func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) e
 	if err := t.checkSize(len(key) + len(value)); err != nil {
 		return err
 	}
-	t.writes.Add(writeset.Tree{Table: table.id, ID: tree}, record.NewWrite(key, value, remove))
+	t.writes.Add(writeset.Tree{Table: table.ID(), ID: tree}, record.NewWrite(key, value, remove))
 	return nil
 }
 
@@ -115,7 +121,7 @@ func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) e
 const maxKeySize = 1 << 20
 
 func errNoTree(table *Table, tree TreeID) error {
-	return errorf(Invalid, "table %s has no tree %d", table.name, tree)
+	return errorf(Invalid, "table %s has no tree %d", table.Name(), tree)
 }
 
 func (t *Txn) checkSize(more int) error {
@@ -127,8 +133,8 @@ func (t *Txn) checkSize(more int) error {
 
 // CheckTimestamp returns the error that a commit at the caller's timestamp would get now.
 func (t *Txn) CheckTimestamp(at Timestamp) error {
-	_, err := t.node.state.Load().nextTimestamp(at, t.node.Manual())
-	return err
+	_, err := t.node.state.Load().NextTimestamp(at, t.node.Manual())
+	return refusalOf(err)
 }
 
 // Commit ends the transaction, whatever it returns. It commits at the caller's
@@ -142,7 +148,7 @@ func (t *Txn) Commit(ctx context.Context, at Timestamp) (Timestamp, error) {
 	if err := t.ready(ctx); err != nil {
 		return 0, err
 	}
-	t.proposal.tables = t.staging.tables
+	t.proposal.Tables = t.staging.tables
 	return t.propose(record.Record{Kind: record.Commit, Changes: t.staging.changes, Writes: t.netWrites()}, at)
 }
 
@@ -179,8 +185,8 @@ func (t *Txn) netWrites() []record.TreeWrites {
 	s, all := t.newest(), t.writes.Net()
 	kept := all[:0]
 	for _, w := range all {
-		if c := s.find(w.Table); c.tree(w.Tree) != nil {
-			w.Marks = c.table.marks()
+		if c := s.Find(w.Table); c.Tree(w.Tree) != nil {
+			w.Marks = c.Table.Marks()
 			kept = append(kept, w)
 		}
 	}
@@ -189,9 +195,9 @@ func (t *Txn) netWrites() []record.TreeWrites {
 
 func (t *Txn) propose(r record.Record, at Timestamp) (Timestamp, error) {
 	p := &t.proposal
-	p.record, p.at, p.owner = r, at, &t.owner
+	p.Record, p.At, p.owner = r, at, &t.owner
 	err := t.node.propose(p)
-	if at = p.at; cap(p.encoded) > keptEncoding {
+	if at = p.At; cap(p.encoded) > keptEncoding {
 		p.encoded = nil
 	}
 	*p = proposal{encoded: p.encoded, wake: p.wake}
@@ -206,13 +212,13 @@ func (t *Txn) Rollback() {
 	t.node.locks.ReleaseAll(&t.owner)
 	t.ReleaseSnapshot()
 	for _, g := range t.pinned {
-		g.pins.Add(-1)
+		g.Pins.Add(-1)
 	}
 	for _, h := range t.handles {
-		h.users.Add(-1)
+		h.Users.Add(-1)
 	}
 	t.pinned, t.read, t.handles, t.locked = emptied(t.pinned), emptied(t.read), emptied(t.handles), emptied(t.locked)
-	t.unlocked, t.doubtful = false, nil
+	t.unlocked, t.doubtful = t.ReadsPast(), nil
 	t.writes.Reset()
 	t.endStaging()
 }

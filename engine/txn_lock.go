@@ -34,7 +34,7 @@ type lockedTable struct {
 
 func (t *Txn) lockOn(id TableID) *lockedTable {
 	for i := range t.locked {
-		if t.locked[i].table.id == id {
+		if t.locked[i].table.ID() == id {
 			return &t.locked[i]
 		}
 	}
@@ -44,11 +44,11 @@ func (t *Txn) lockOn(id TableID) *lockedTable {
 // LockTable locks a table until the transaction ends, waiting at most wait. It
 // fails with [Replan] or [TableChanged] if the table is not the current version.
 func (t *Txn) LockTable(ctx context.Context, table *Table, mode LockMode, wait time.Duration) error {
-	held := t.lockOn(table.id)
-	if held != nil && held.modes.Covers(mode) && (held.table == table || t.staging.defines(table.id)) {
+	held := t.lockOn(table.ID())
+	if held != nil && held.modes.Covers(mode) && (held.table == table || t.staging.defines(table.ID())) {
 		return t.Err()
 	}
-	t.resource = t.resource.Table(table.id)
+	t.resource = t.resource.Table(table.ID())
 	fresh, err := t.acquire(ctx, mode, wait)
 	if err != nil {
 		return err
@@ -70,27 +70,27 @@ func (t *Txn) LockTable(ctx context.Context, table *Table, mode LockMode, wait t
 }
 
 func (t *Txn) checkCurrent(table *Table) error {
-	if t.staging.defines(table.id) {
+	if t.staging.defines(table.ID()) {
 		return nil
 	}
-	c := t.newest().live(table.id)
+	c := t.newest().Live(table.ID())
 	for _, seen := range t.read {
-		if (seen.key == table.key || seen.id == table.id) && (c == nil || !seen.SameDefinition(c.table)) {
+		if seen.inner().SameNameOrID(table.inner()) && (c == nil || !seen.SameDefinition(tableOf(c.Table))) {
 			return errTableChanged(table)
 		}
 	}
-	if c == nil || c.table != table {
+	if c == nil || c.Table != table.inner() {
 		return errReplan(table)
 	}
 	return nil
 }
 
 func errTableChanged(table *Table) error {
-	return errorf(TableChanged, "the definition of table %s has changed since the transaction began: run it again", table.name)
+	return errorf(TableChanged, "the definition of table %s has changed since the transaction began: run it again", table.Name())
 }
 
 func errReplan(table *Table) error {
-	return errorf(Replan, "the definition of table %s has just changed: run the statement again", table.name)
+	return errorf(Replan, "the definition of table %s has just changed: run the statement again", table.Name())
 }
 
 // LockKey locks a key, whether or not the tree has it, in a table that the
@@ -108,19 +108,19 @@ func (t *Txn) LockKey(
 
 // aimAtKey makes t.resource a key, and reports whether a lock on it must be asked for.
 func (t *Txn) aimAtKey(table *Table, tree TreeID, key []byte, mode LockMode) (needed bool, err error) {
-	if held := t.lockOn(table.id); held != nil && held.modes.Covers(mode) {
+	if held := t.lockOn(table.ID()); held != nil && held.modes.Covers(mode) {
 		return false, nil
 	}
 	if err := t.checkSize(len(key)); err != nil {
 		return false, err
 	}
-	t.resource = t.resource.Key(table.id, uint32(tree), key)
+	t.resource = t.resource.Key(table.ID(), uint32(tree), key)
 	return t.mayLock(mode)
 }
 
 // UnlockKey releases a fresh lock on a key that turned out not to matter.
 func (t *Txn) UnlockKey(table *Table, tree TreeID, key []byte) {
-	t.resource = t.resource.Key(table.id, uint32(tree), key)
+	t.resource = t.resource.Key(table.ID(), uint32(tree), key)
 	t.node.locks.Release(&t.owner, t.resource)
 }
 
@@ -181,6 +181,9 @@ func (t *Txn) explainLock(err error) error {
 }
 
 func (t *Txn) checkWritable() error {
+	if t.ReadsPast() {
+		return errPast
+	}
 	if err := t.node.Writable(); err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func (t *Txn) LockRange(
 func (t *Txn) UnlockRange(table *Table, tree TreeID) {
 	if t.stepped {
 		t.stepped = false
-		t.resource = t.resource.Key(table.id, uint32(tree), nil)
+		t.resource = t.resource.Key(table.ID(), uint32(tree), nil)
 		t.node.locks.Retract(&t.owner, t.resource)
 	}
 }

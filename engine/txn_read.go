@@ -2,9 +2,11 @@ package engine
 
 import (
 	"bytes"
+	"errors"
 	"iter"
 	"slices"
 
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/writeset"
 	"github.com/layersql/layersql/layered"
 )
@@ -12,15 +14,16 @@ import (
 // Catalog returns the newest catalog, with the transaction's own DDL.
 func (t *Txn) Catalog() *Catalog { return t.catalogOf(t.newest()) }
 
-func (t *Txn) catalogOf(s *state) *Catalog {
-	if s.unsettled != nil && t.doubtful == nil {
-		t.doubtful = s.checkSettled(0)
+func (t *Txn) catalogOf(s *state.State) *Catalog {
+	if s.Unsettled != nil && t.doubtful == nil {
+		t.doubtful = checkSettled(s, 0)
 	}
-	return s.catalog
+	return (*Catalog)(s.Catalog)
 }
 
 // Settled fails if the transaction has been given a catalog while [Node.Settled]
-// would have failed. What it found there, or did not, must not be passed on.
+// would have failed, or in place of a past one that cannot be read. What it found
+// there, or did not, must not be passed on.
 func (t *Txn) Settled() error { return t.doubtful }
 
 // Snapshot takes the transaction's snapshot, if it has none, and returns its
@@ -33,7 +36,11 @@ func (t *Txn) Snapshot() *Catalog {
 }
 
 func (t *Txn) takeSnapshot() {
-	if t.snapshot == nil {
+	switch {
+	case t.snapshot != nil:
+	case t.ReadsPast():
+		t.snapshot = t.pinPast()
+	default:
 		t.snapshot = t.node.pin()
 	}
 }
@@ -44,13 +51,13 @@ func (t *Txn) HasSnapshot() bool { return t.snapshot != nil }
 // ReleaseSnapshot lets the next read take a new snapshot.
 func (t *Txn) ReleaseSnapshot() {
 	if t.snapshot != nil {
-		t.snapshot.generation.pins.Add(-1)
+		t.snapshot.Generation.Pins.Add(-1)
 		t.snapshot = nil
 	}
 }
 
 // newest returns the state on which locks and writes act.
-func (t *Txn) newest() *state {
+func (t *Txn) newest() *state.State {
 	if t.unlocked {
 		t.takeSnapshot()
 		return t.snapshot
@@ -61,19 +68,19 @@ func (t *Txn) newest() *state {
 // Read opens a tree as the snapshot has it, with the transaction's writes before
 // asOf on top. It takes the snapshot if there is none.
 func (t *Txn) Read(table *Table, tree TreeID, asOf Mark) (Reader, error) {
-	if t.staging.defines(table.id) {
+	if t.staging.defines(table.ID()) {
 		return t.ReadLatest(table, tree, asOf)
-	}
-	if err := t.Err(); err != nil {
-		return Reader{}, err
 	}
 	had := t.HasSnapshot()
 	t.takeSnapshot()
-	if err := t.snapshot.checkSettled(table.id); err != nil {
+	if err := t.Err(); err != nil {
 		return Reader{}, err
 	}
-	c := t.snapshot.live(table.id)
-	if c == nil || !c.table.SameDefinition(table) {
+	if err := checkSettled(t.snapshot, table.ID()); err != nil {
+		return Reader{}, err
+	}
+	c := t.snapshot.Live(table.ID())
+	if c == nil || !tableOf(c.Table).SameDefinition(table) {
 		if had {
 			return Reader{}, errTableChanged(table)
 		}
@@ -81,7 +88,7 @@ func (t *Txn) Read(table *Table, tree TreeID, asOf Mark) (Reader, error) {
 		return Reader{}, errReplan(table)
 	}
 	for _, held := range t.locked {
-		if (held.table.key == table.key || held.table.id == table.id) && !held.table.SameDefinition(table) {
+		if held.table.inner().SameNameOrID(table.inner()) && !held.table.SameDefinition(table) {
 			return Reader{}, errTableChanged(table)
 		}
 	}
@@ -103,38 +110,38 @@ func (t *Txn) ReadLatest(table *Table, tree TreeID, asOf Mark) (Reader, error) {
 		return Reader{}, err
 	}
 	base := t.node.state.Load()
-	if !slices.Contains(t.pinned, base.generation) {
+	if !slices.Contains(t.pinned, base.Generation) {
 		base = t.node.pin()
-		t.pinned = append(t.pinned, base.generation)
+		t.pinned = append(t.pinned, base.Generation)
 	}
-	if err := base.checkSettled(table.id); err != nil {
+	if err := checkSettled(base, table.ID()); err != nil {
 		return Reader{}, err
 	}
-	c := t.staged(base).live(table.id)
-	if t.staging.defines(table.id) && c != nil {
+	c := t.staged(base).Live(table.ID())
+	if t.staging.defines(table.ID()) && c != nil {
 		return t.reader(c, tree, asOf, nil)
 	}
-	if c == nil || !c.table.SameDefinition(table) {
+	if c == nil || !tableOf(c.Table).SameDefinition(table) {
 		return Reader{}, errReplan(table)
 	}
 	return t.reader(c, tree, asOf, base)
 }
 
-func (t *Txn) reader(c *incarnation, id TreeID, asOf Mark, base *state) (Reader, error) {
-	tree := c.tree(id)
+func (t *Txn) reader(c *state.Incarnation, id TreeID, asOf Mark, base *state.State) (Reader, error) {
+	tree := c.Tree(id)
 	if tree == nil {
-		return Reader{}, errNoTree(c.table, id)
+		return Reader{}, errNoTree(tableOf(c.Table), id)
 	}
-	return Reader{txn: t, id: writeset.Tree{Table: c.table.id, ID: id}, tree: tree, asOf: asOf, base: base}, nil
+	return Reader{txn: t, id: writeset.Tree{Table: c.Table.ID(), ID: id}, tree: tree, asOf: asOf, base: base}, nil
 }
 
 // Reader is one tree at one moment, under a transaction's own writes.
 type Reader struct {
 	txn  *Txn
 	id   writeset.Tree
-	tree *tree
+	tree *state.Tree
 	asOf Mark
-	base *state // nil if no other transaction's commit can matter
+	base *state.State // nil if no other transaction's commit can matter
 }
 
 // Get returns a key's value.
@@ -152,7 +159,12 @@ func (r Reader) Get(key []byte) (value []byte, found bool, err error) {
 // It calls upcoming only if the store is distant and the key's page is not cached.
 func (r Reader) Prefetch(key []byte, upcoming iter.Seq[[]byte]) { r.tree.Prefetch(key, upcoming) }
 
-func (t *Txn) explain(err error) error { return t.node.explain(t.node.life, err) }
+func (t *Txn) explain(err error) error {
+	if missing, ok := errors.AsType[*missingPack](err); ok && t.ReadsPast() && t.snapshot != nil {
+		return t.explainPast(missing)
+	}
+	return t.node.explain(t.node.life, err)
+}
 
 // Stale reports whether the Reader has missed a commit to its tree.
 func (r Reader) Stale() bool {
@@ -160,8 +172,8 @@ func (r Reader) Stale() bool {
 	if r.base == nil || r.base == now {
 		return false
 	}
-	tree := now.live(r.id.Table).tree(r.id.ID)
-	return tree == nil || tree.written != r.tree.written
+	tree := now.Live(r.id.Table).Tree(r.id.ID)
+	return tree == nil || tree.Written != r.tree.Written
 }
 
 // Estimate returns about how many keys the tree has, without I/O.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/writeset"
 )
 
@@ -35,7 +36,7 @@ func (t *Txn) DropDatabase(name string) error {
 }
 
 func (t *Txn) stageDatabase(kind record.ChangeKind, name string, definition []byte) error {
-	if name == "" || strings.Contains(name, separator) {
+	if name == "" || strings.Contains(name, state.Separator) {
 		return errorf(Invalid, "%q cannot name a database", name)
 	}
 	return t.stage(record.Change{Kind: kind, Entry: record.Entry{Database: name, Value: bytes.Clone(definition)}}, nil)
@@ -50,7 +51,7 @@ func (t *Txn) PutEntry(key EntryKey, value []byte) error {
 func (t *Txn) DeleteEntry(key EntryKey) error { return t.stageEntry(record.DeleteEntry, key, nil) }
 
 func (t *Txn) stageEntry(kind record.ChangeKind, key EntryKey, value []byte) error {
-	if key.Kind == "" || strings.Contains(key.Kind, separator) {
+	if key.Kind == "" || strings.Contains(key.Kind, state.Separator) {
 		return errorf(Invalid, "%q cannot be an entry's kind", key.Kind)
 	}
 	entry := record.Entry{Database: key.Database, Kind: key.Kind, Name: key.Name, Value: bytes.Clone(value)}
@@ -66,7 +67,7 @@ func (t *Txn) CreateTable(name Name, definition []byte, trees []TreeID) (*Table,
 	if d.Trees, err = describeTrees(trees); err != nil {
 		return nil, err
 	}
-	table := newTable(d, nil)
+	table := tableOf(state.NewTable(d, nil))
 	if err := t.stage(record.Change{Kind: record.CreateTable, Table: d}, table); err != nil {
 		return nil, err
 	}
@@ -97,11 +98,11 @@ func (t *Txn) current(table *Table) (*Table, error) {
 	if err := t.LockTable(context.Background(), table, Exclusive, 0); err != nil {
 		return nil, err
 	}
-	c := t.newest().live(table.id)
+	c := t.newest().Live(table.ID())
 	if c == nil {
-		return nil, errorf(NotFound, "table %s has been dropped", table.name)
+		return nil, errorf(NotFound, "table %s has been dropped", table.Name())
 	}
-	return c.table, nil
+	return tableOf(c.Table), nil
 }
 
 // DropTable ends an incarnation.
@@ -110,7 +111,7 @@ func (t *Txn) DropTable(table *Table) error {
 	if err != nil {
 		return err
 	}
-	return t.stage(record.Change{Kind: record.DropTable, Table: record.Table{ID: table.id, Name: table.name}}, nil)
+	return t.stage(record.Change{Kind: record.DropTable, Table: record.Table{ID: table.ID(), Name: table.Name()}}, nil)
 }
 
 // RenameTable gives a table another name, in any database.
@@ -151,7 +152,7 @@ func (t *Txn) AlterTable(table *Table, a Alteration) (*Table, error) {
 	}
 	before := t.Mark()
 	altered, err := t.alter(table, func(c *record.Change) (err error) {
-		had := treeIDs(c.Table)
+		had := state.TreeIDs(c.Table)
 		c.Table.Definition = bytes.Clone(a.Definition)
 		if c.ResetsCounter = a.AutoIncrement != nil; c.ResetsCounter {
 			c.Table.Marks.AutoIncrement = *a.AutoIncrement
@@ -162,10 +163,10 @@ func (t *Txn) AlterTable(table *Table, a Alteration) (*Table, error) {
 		for i, id := range a.Trees {
 			tree, builder := &c.Table.Trees[i], a.Built[id]
 			if tree.HasRoot = builder != nil || !slices.Contains(had, id); tree.HasRoot {
-				t.writes.Discard(writeset.Tree{Table: table.id, ID: id})
+				t.writes.Discard(writeset.Tree{Table: table.ID(), ID: id})
 			}
 			if builder != nil {
-				if tree.Root, err = builder.finish(writeset.Tree{Table: table.id, ID: id}); err != nil {
+				if tree.Root, err = builder.finish(writeset.Tree{Table: table.ID(), ID: id}); err != nil {
 					return err
 				}
 			}
@@ -181,8 +182,8 @@ func (t *Txn) AlterTable(table *Table, a Alteration) (*Table, error) {
 // checkAlterable keeps manual mode to creates and drops. A checkpoint there holds
 // a table's newest definition with its rows as of an older timestamp.
 func (t *Txn) checkAlterable(table *Table) error {
-	if t.node.Manual() && !t.staging.creates(table.id) {
-		return errorf(WrongMode, "manual mode cannot alter, rename or truncate %s, or change its indexes: create another table", table.name)
+	if t.node.Manual() && !t.staging.creates(table.ID()) {
+		return errorf(WrongMode, "manual mode cannot alter, rename or truncate %s, or change its indexes: create another table", table.Name())
 	}
 	return nil
 }
@@ -192,11 +193,11 @@ func (t *Txn) alter(table *Table, edit func(*record.Change) error) (*Table, erro
 	if err != nil {
 		return nil, err
 	}
-	c := record.Change{Kind: record.AlterTable, Table: table.describe()}
+	c := record.Change{Kind: record.AlterTable, Table: table.inner().Describe()}
 	if err := edit(&c); err != nil {
 		return nil, err
 	}
-	altered := alteredTable(table, c)
+	altered := tableOf(state.AlteredTable(table.inner(), c))
 	if err := t.stage(c, altered); err != nil {
 		return nil, err
 	}

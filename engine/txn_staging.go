@@ -4,17 +4,19 @@ import (
 	"slices"
 
 	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 )
 
 // staging is the DDL that a transaction has yet to commit.
 type staging struct {
 	changes []record.Change
-	tables  []*Table // what each change made, or nil
-	marks   []Mark   // where each change came
+	tables  []*state.Table // what each change made, or nil
+	marks   []Mark         // where each change came
 
 	// view is base with the changes applied, or nil.
-	base, view *state
+	base, view *state.State
 	builders   []*Builder
+	builds     bool // it may have written packs
 }
 
 // defines reports whether a change concerns the table.
@@ -39,20 +41,20 @@ func (s *staging) rollbackTo(m Mark) {
 
 // staged returns base as it would be after the transaction's DDL. If that no
 // longer applies, the commit will say why.
-func (t *Txn) staged(base *state) *state {
+func (t *Txn) staged(base *state.State) *state.State {
 	s := &t.staging
 	if len(s.changes) == 0 {
 		return base
 	}
 	if s.view == nil || s.base != base {
 		d := t.node.newDraft(base)
-		if d.changeSchema(s.changes, s.tables, 0) != nil {
+		if d.ChangeSchema(s.changes, s.tables, 0) != nil {
 			return base
 		}
-		if s.view != nil && s.base.catalog == base.catalog {
-			d.catalog = s.view.catalog // The same, and its stamp need not change.
+		if s.view != nil && s.base.Catalog == base.Catalog {
+			d.Catalog = s.view.Catalog // The same, and its stamp need not change.
 		}
-		s.base, s.view = base, d.finish()
+		s.base, s.view = base, d.Finish()
 	}
 	return s.view
 }
@@ -65,11 +67,11 @@ func (t *Txn) stage(c record.Change, made *Table) error {
 	t.node.locks.Enlist(&t.owner)
 	s, base := &t.staging, t.node.state.Load()
 	d := t.node.newDraft(t.staged(base))
-	if err := d.changeSchema([]record.Change{c}, []*Table{made}, 0); err != nil {
-		return err
+	if err := d.ChangeSchema([]record.Change{c}, []*state.Table{made.inner()}, 0); err != nil {
+		return refusalOf(err)
 	}
-	s.changes, s.tables, s.marks = append(s.changes, c), append(s.tables, made), append(s.marks, t.Mark())
-	s.base, s.view = base, d.finish()
+	s.changes, s.tables, s.marks = append(s.changes, c), append(s.tables, made.inner()), append(s.marks, t.Mark())
+	s.base, s.view = base, d.Finish()
 	t.writes.Step()
 	return nil
 }
@@ -78,7 +80,7 @@ func (t *Txn) endStaging() {
 	for _, b := range t.staging.builders {
 		b.discard()
 	}
-	if len(t.staging.builders) > 0 {
+	if t.staging.builds {
 		t.node.builds.end(t)
 	}
 	t.staging = staging{}

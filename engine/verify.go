@@ -7,8 +7,11 @@ import (
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/history"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/term"
 	"github.com/layersql/layersql/layered"
 )
@@ -32,9 +35,9 @@ func (n *Node) Verify(ctx context.Context) error {
 	}
 	// The pin keeps a leader from collecting what the check is about to read.
 	s := n.pin()
-	defer s.generation.pins.Add(-1)
-	if err := s.check(); err != nil {
-		return err
+	defer s.Generation.Pins.Add(-1)
+	if err := s.Check(); err != nil {
+		return refusalOf(err)
 	}
 	// A second node takes nothing on trust from this one's memory.
 	fresh := newNode(n.store, lookingOptions(), n.env)
@@ -47,42 +50,23 @@ func (n *Node) Verify(ctx context.Context) error {
 	return n.explain(ctx, fresh.explain(ctx, err))
 }
 
-// check reports the first broken invariant between the ledger and the tables.
-func (s *state) check() error {
-	if err := s.ledger.Check(); err != nil {
-		return errorf(Damaged, "the schema ledger is inconsistent: %w", err)
-	}
-	for _, op := range s.ledger.Ops() {
-		if c := s.find(op.Table); c == nil || op.Drop && !c.dropped {
-			return errorf(Damaged, "the schema ledger has an operation on %s that its table does not show", op.Name)
-		}
-	}
-	dropped := pendingDrops(s.ledger)
-	for c := range s.contents.Values() {
-		if listed, _ := s.catalog.Table(c.table.name); c.dropped != dropped[c.table.id] || c.dropped == (listed == c.table) {
-			return errorf(Damaged, "the catalog and the schema ledger disagree on whether %s is dropped", c.table.name)
-		}
-	}
-	return nil
-}
-
 // audit checks the store of a node that has just loaded it.
 func (n *Node) audit(ctx context.Context, progress Progress) error {
 	s := n.state.Load()
-	if err := s.check(); err != nil {
+	if err := s.Check(); err != nil {
 		return err
 	}
 	if err := n.auditTerms(ctx, s); err != nil {
 		return err
 	}
-	if err := n.auditLog(ctx, s.lineage); err != nil {
+	if err := n.auditLog(ctx, s.Lineage); err != nil {
 		return err
 	}
 	return n.auditPacks(ctx, s, progress)
 }
 
-func (n *Node) auditTerms(ctx context.Context, s *state) error {
-	for t := n.terms.First(); t <= s.log.Term; t++ {
+func (n *Node) auditTerms(ctx context.Context, s *state.State) error {
+	for t := n.terms.First(); t <= s.Log.Term; t++ {
 		_, err := n.terms.ClaimOf(ctx, t)
 		if err == nil {
 			_, err = n.terms.HintOf(ctx, t)
@@ -90,10 +74,10 @@ func (n *Node) auditTerms(ctx context.Context, s *state) error {
 		if err == nil {
 			_, err = n.terms.LeaseOf(ctx, t)
 		}
-		if err == nil && t < s.log.Term {
+		if err == nil && t < s.Log.Term {
 			var seal term.Seal
 			// A log that was discarded may have been too damaged to fence.
-			if seal, err = n.sealOf(ctx, t); err == nil && !n.Manual() && t >= s.lineage {
+			if seal, err = n.sealOf(ctx, t); err == nil && !n.Manual() && t >= s.Lineage {
 				err = n.log.VerifyFence(ctx, commitlog.Start(t, seal.Last+1))
 			}
 		}
@@ -107,23 +91,28 @@ func (n *Node) auditTerms(ctx context.Context, s *state) error {
 // auditLog passes over the terms before first, whose log has been discarded.
 func (n *Node) auditLog(ctx context.Context, first Term) error {
 	objects, err := n.store.List(ctx, commitlog.Folder)
-	for i := 0; i < len(objects) && err == nil; i++ {
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(n.env.parallelism())
+	for i := range objects {
 		t, _, _ := term.ParseName(commitlog.Folder, objects[i].Name)
 		following := t + 1
 		if i+1 < len(objects) {
 			following, _, _ = term.ParseName(commitlog.Folder, objects[i+1].Name)
 		}
 		if t >= first {
-			err = n.log.Verify(ctx, objects[i].Name, following != t)
+			group.Go(func() error { return n.log.Verify(ctx, objects[i].Name, following != t) })
 		}
 	}
-	return err
+	return group.Wait()
 }
 
 // auditPacks checks the trees of s, and every byte of each pack that they or a
-// retained checkpoint reach.
-func (n *Node) auditPacks(ctx context.Context, s *state, progress Progress) error {
-	timeline, err := n.archive.Timeline(ctx, s.checkpoint)
+// retained checkpoint reach. A pin's trees count as those of s.
+func (n *Node) auditPacks(ctx context.Context, s *state.State, progress Progress) error {
+	timeline, err := n.archive.Timeline(ctx, s.Checkpoint)
 	if err = cmp.Or(err, timeline.Damage); err != nil {
 		return err
 	}
@@ -131,11 +120,18 @@ func (n *Node) auditPacks(ctx context.Context, s *state, progress Progress) erro
 	if err != nil {
 		return err
 	}
-	roots := s.roots()
-	for root := range s.checkpoint.Roots() {
+	roots := s.Roots()
+	for root := range s.Checkpoint.Roots() {
 		if !slices.Contains(roots, root) {
 			roots = append(roots, root)
 		}
+	}
+	for _, pin := range s.Pins {
+		m, err := n.archive.PinManifest(ctx, pin.Manifest)
+		if err != nil {
+			return err
+		}
+		roots = slices.AppendSeq(roots, m.Roots())
 	}
 	live, work := history.PacksOf(slices.Values(roots)), tally{report: progress}
 	all := map[layered.PackID]bool{}

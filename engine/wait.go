@@ -32,7 +32,7 @@ func (w *waiters) wake() {
 
 // Wait returns once the node has applied ts, or fails with [Timeout].
 func (n *Node) Wait(ctx context.Context, ts Timestamp, patience time.Duration) error {
-	if n.state.Load().last >= ts {
+	if n.state.Load().Last >= ts {
 		return n.Err()
 	}
 	n.waiters.count.Add(1)
@@ -42,7 +42,7 @@ func (n *Node) Wait(ctx context.Context, ts Timestamp, patience time.Duration) e
 	defer timer.Stop()
 	for {
 		changed := n.waiters.next()
-		last := n.state.Load().last
+		last := n.state.Load().Last
 		if err := n.Err(); err != nil || last >= ts {
 			return err
 		}

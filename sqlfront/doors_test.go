@@ -63,12 +63,12 @@ func TestReaderChangesNothing(t *testing.T) {
 func TestReaderSeesOnlyItsDatabase(t *testing.T) {
 	n, reader := withReader(t)
 	n.run("CREATE VIEW hidden.secret_view AS SELECT 1", "CREATE PROCEDURE hidden.secret_routine() SELECT 1",
-		"CREATE TRIGGER hidden.secret_trigger BEFORE INSERT ON hidden.secret FOR EACH ROW SET NEW.v = ''")
+		"CREATE TRIGGER hidden.secret_trigger BEFORE INSERT ON hidden.secret FOR EACH ROW SET NEW.v = ''", "CALL layer_pin('pinned')")
 	for _, text := range []string{
 		"SELECT * FROM hidden.secret", "SELECT (SELECT v FROM hidden.secret)", "SELECT v FROM t UNION SELECT v FROM hidden.secret",
 		"WITH c AS (SELECT v FROM hidden.secret) SELECT * FROM c", "TABLE hidden.secret",
 		"WITH hidden AS (SELECT 1) SELECT * FROM hidden.secret", "WITH mysql AS (SELECT 1) SELECT * FROM mysql.user",
-		"SET @v = (SELECT v FROM hidden.secret)",
+		"SET @v = (SELECT v FROM hidden.secret)", "SELECT * FROM hidden.secret AS OF 'pinned'",
 		"EXPLAIN SELECT * FROM hidden.secret", "DESCRIBE hidden.secret", "SHOW CREATE TABLE hidden.secret", "SHOW TABLES FROM hidden",
 		"SHOW INDEX FROM hidden.secret", "CHECK TABLE hidden.secret", "USE hidden",
 		"SELECT * FROM mysql.user", "SHOW GRANTS FOR root@localhost",
@@ -98,6 +98,7 @@ func TestReaderIsNoAdministrator(t *testing.T) {
 	reader.refuses(1227, "SET GLOBAL max_connections = 1", "SET @@GLOBAL.read_only = 1", "SET @a = 1, GLOBAL read_only = 1",
 		"CALL layer_checkpoint()", "CALL layer_step_down()", "CALL layer_step_up()", "CALL layer_pick_up()", "CALL layer_gc()",
 		"CALL layer_advance_epoch(1)", "CALL layer_publish('t', 1)", "CALL layer_set_stable_timestamp(1)",
+		"CALL layer_pin('p')", "CALL layer_unpin('p')", "CALL layer_restore_table('t', 1, 'u')",
 		"CALL layer_sweep()", "CALL layer_evict()", "CALL layer_verify()", "XA RECOVER")
 	reader.run("CALL layer_wait(1, 1)")
 	root := n.ask("SELECT CONNECTION_ID()")

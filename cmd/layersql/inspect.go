@@ -13,8 +13,9 @@ func inspectCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "inspect STORE",
-		Short: "Show a store's terms, checkpoints, tables, sizes and prepared transactions",
-		Long: `Show a store's terms, checkpoints, tables, sizes and prepared transactions.
+		Short: "Show a store's history, checkpoints, tables, sizes and prepared transactions",
+		Long: `Show a store's terms, checkpoints, tables, sizes and prepared transactions, how far
+back it can be read, its pins and its latest schema changes.
 It never writes, and works beside a live leader.`,
 		Example: `  layersql inspect ./data
   layersql inspect s3://bucket/app --json | jq .tables`,

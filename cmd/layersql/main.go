@@ -13,6 +13,8 @@ import (
 	_ "time/tzdata" // for SET time_zone, where the system has no zone database
 
 	"github.com/spf13/cobra"
+
+	"github.com/layersql/layersql/engine"
 )
 
 func main() {
@@ -21,9 +23,17 @@ func main() {
 		return
 	}
 	if !errors.Is(err, errReported) {
-		fmt.Fprintln(os.Stderr, "layersql:", err)
+		fmt.Fprintln(os.Stderr, "layersql:", numbered(err))
 	}
 	os.Exit(1)
+}
+
+// numbered gives a point outside history the number that it has in SQL.
+func numbered(err error) error {
+	if engine.KindOf(err) == engine.OutsideHistory {
+		return fmt.Errorf("%w (error 9109)", err)
+	}
+	return err
 }
 
 // errReported asks for status 1 after output that has said why.
@@ -49,7 +59,8 @@ Each flag can also come from a variable: --cache-size from LAYERSQL_CACHE_SIZE.`
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
-	root.AddCommand(serveCommand(), sqlCommand(), scriptCommand(), inspectCommand(), verifyCommand(), backupCommand(), versionCommand())
+	root.AddCommand(serveCommand(), sqlCommand(), scriptCommand(), inspectCommand(), verifyCommand(),
+		backupCommand(), branchCommand(), versionCommand())
 	return root
 }
 

@@ -71,7 +71,11 @@ func (n *sharedNode) open(ctx context.Context) (db *sqlfront.DB, err error) {
 		return nil, errHandleClosed
 	}
 	if n.db == nil {
-		n.db, err = sqlfront.Open(ctx, n.store, n.source.node)
+		location := n.store
+		if n.source.from != "" {
+			location += "?from=" + n.source.from
+		}
+		n.db, err = sqlfront.Open(ctx, location, n.source.node)
 	}
 	return n.db, err
 }

@@ -23,6 +23,7 @@ import (
 // source is a parsed data source name.
 type source struct {
 	store string
+	from  string // the store that it starts as, or empty
 	node  sqlfront.Options
 	conn  sqlfront.ConnOptions
 	// settings are the node's parameters, defaults included, as canonical text.
@@ -50,6 +51,7 @@ func parseSource(name string) (source, error) {
 	s := source{store: store, node: sqlfront.DefaultOptions(), settings: map[string]string{}}
 	nodeFlags, connFlags := s.node.Flags(), s.connFlags()
 	logLevel := nodeFlags.String("log-level", "", "")
+	nodeFlags.StringVar(&s.from, "from", "", "")
 	for _, parameter := range slices.Sorted(maps.Keys(parameters)) {
 		f := connFlags.Lookup(parameter)
 		if f == nil {
@@ -58,6 +60,9 @@ func parseSource(name string) (source, error) {
 		if err := assign(f, parameters[parameter]); err != nil {
 			return source{}, fmt.Errorf("layersql: parameter %q: %w", parameter, err)
 		}
+	}
+	if parameters.Has("from") && (s.from == "" || !strings.HasPrefix(store, freshStore)) {
+		return source{}, errors.New(`layersql: parameter "from" names the store that one in memory starts as: write mem://?from=STORE`)
 	}
 	if s.node.SlowStatement > 0 {
 		*logLevel = cmp.Or(*logLevel, "warn")

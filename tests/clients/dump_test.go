@@ -150,3 +150,19 @@ func TestDumpWithDefaultOptions(t *testing.T) {
 	require.Equal(t, source.ask(contents), restored.ask(contents))
 	require.Equal(t, "yearly\tDISABLED\n", restored.ask("SELECT event_name, status FROM information_schema.events"))
 }
+
+func TestADumpOfThePastEqualsOneTakenThen(t *testing.T) {
+	if dumpIsMariaDBs(t) {
+		t.Skip("MariaDB's mysqldump has no --init-command")
+	}
+	s := load(t, serve(t), "source", shopScript(t))
+	s.ask("CALL pay(1, 2, 3); CALL layer_checkpoint(); CALL pay(2, 3, 4)")
+	dump := func(flags ...string) string {
+		return s.server.run(t, "mysqldump", "", append(flags, "--skip-dump-date", "--routines", "--events", s.database)...)
+	}
+	then, at := dump(), strings.TrimSpace(s.ask("SELECT last_timestamp FROM layersql.status"))
+	s.ask("CALL pay(3, 4, 5); ALTER TABLE account ADD later INT; CALL layer_checkpoint(); DROP DATABASE source")
+	asOf := "--init-command=SET layer_as_of = " + at
+	require.Equal(t, then, dump(asOf))
+	require.Equal(t, then, dump(asOf, "--single-transaction"))
+}

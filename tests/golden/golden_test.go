@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront"
@@ -13,8 +14,11 @@ import (
 
 var toMake = flag.String("make", "", "make the missing store of this folder of testdata")
 
-// restart is the line of make.sql at which the node crashes and starts again.
-const restart = "-- restart\n"
+// The lines of make.sql at which the node crashes and starts again.
+const (
+	restart  = "-- restart\n"
+	recovery = "-- recover\n"
+)
 
 func TestStoresKeepOpening(t *testing.T) {
 	if *toMake != "" {
@@ -29,7 +33,7 @@ func TestStoresKeepOpening(t *testing.T) {
 			store := t.TempDir()
 			check(t, os.CopyFS(store, os.DirFS(filepath.Join(folder, "store"))))
 			check(t, engine.Verify(t.Context(), store, nil))
-			db, conn := open(t, store)
+			db, conn := open(t, store, false)
 			checkAnswers(t, conn, read(t, filepath.Join(folder, "answers.txt")))
 			check(t, db.Close())
 			check(t, engine.Verify(t.Context(), store, nil))
@@ -42,7 +46,12 @@ func checkAnswers(t *testing.T, conn *sqlfront.Conn, answers string) {
 	for _, entry := range strings.Split("\n"+answers, "\n> ")[1:] {
 		statement, want, _ := strings.Cut(strings.TrimRight(entry, "\n"), "\n")
 		rows, err := conn.Query(t.Context(), statement)
-		if err != nil {
+		if number, fails := strings.CutPrefix(want, "!! "); fails {
+			if err == nil || !strings.Contains(err.Error(), number) {
+				t.Fatalf("%s: got %v, want error %s", statement, err, number)
+			}
+			continue
+		} else if err != nil {
 			t.Fatalf("%s: %v", statement, err)
 		}
 		var lines []string
@@ -67,8 +76,9 @@ func checkAnswers(t *testing.T, conn *sqlfront.Conn, answers string) {
 func makeStore(t *testing.T, folder string) {
 	store := filepath.Join(folder, "store")
 	check(t, os.Mkdir(store, 0o755))
-	for part := range strings.SplitSeq(read(t, filepath.Join(folder, "make.sql")), restart) {
-		db, conn := open(t, store)
+	script := strings.ReplaceAll(read(t, filepath.Join(folder, "make.sql")), recovery, restart+recovery)
+	for part := range strings.SplitSeq(script, restart) {
+		db, conn := open(t, store, strings.HasPrefix(part, recovery))
 		_, err := conn.Exec(t.Context(), part)
 		check(t, err)
 		db.Crash()
@@ -80,10 +90,12 @@ func makeStore(t *testing.T, folder string) {
 	}
 }
 
-func open(t *testing.T, store string) (*sqlfront.DB, *sqlfront.Conn) {
+func open(t *testing.T, store string, recovers bool) (*sqlfront.DB, *sqlfront.Conn) {
 	t.Helper()
 	options := sqlfront.DefaultOptions()
 	options.Database, options.CheckpointInterval = "golden", 0
+	options.RecoverToCheckpoint = recovers
+	options.Retain = 100 * 365 * 24 * time.Hour // A store's history must not expire as it ages.
 	db, err := sqlfront.Open(t.Context(), store, options)
 	check(t, err)
 	t.Cleanup(db.Crash)

@@ -168,7 +168,7 @@ func TestHelpVersionAndCompletion(t *testing.T) {
 
 	manual, err := os.ReadFile("../../docs/cli.md")
 	require.NoError(t, err)
-	for _, command := range []string{"serve", "sql", "script", "inspect", "verify", "backup"} {
+	for _, command := range []string{"serve", "sql", "script", "inspect", "verify", "backup", "branch"} {
 		help := s.succeed(command, "--help")
 		require.Contains(t, help, "Examples:")
 		for _, flag := range regexp.MustCompile(`(?m)^ +(?:-\w, )?(--[a-z-]+)`).FindAllStringSubmatch(help, -1) {

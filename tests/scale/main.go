@@ -1,6 +1,6 @@
 // Command scale measures how layersql behaves as data grows and as its store moves
-// away: memory, start-up, failover, store size, checkpoint size, follower lag,
-// commit throughput and request counts. `make bench-scale` runs it.
+// away: memory, start-up, failover, store size, checkpoint size, history,
+// follower lag, commit throughput and request counts. `make bench-scale` runs it.
 //
 // It starts its own servers on loopback, and needs Linux for the memory part and
 // SeaweedFS for those on S3. The status is 1 if a figure misses its target.
@@ -28,6 +28,9 @@ var parts = []part{
 	{"startup", (*bench).startup},
 	{"storage", (*bench).storage},
 	{"checkpoint", (*bench).checkpoint},
+	{"restore", (*bench).restore},
+	{"past", (*bench).past},
+	{"retention", (*bench).retention},
 	{"lag", (*bench).lag},
 	{"throughput", (*bench).throughput},
 	{"requests", (*bench).requests},

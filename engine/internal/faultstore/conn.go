@@ -98,6 +98,22 @@ func (c *conn) ListRange(ctx context.Context, r store.Range) ([]store.Object, er
 	return c.inner.ListRange(ctx, r)
 }
 
+func (c *conn) CanShare(context.Context, store.Store) error { return nil }
+
+// Share can fail at each object, as a read there and a create here.
+func (c *conn) Share(ctx context.Context, from store.Store, names []string) error {
+	for _, name := range names {
+		data, err := from.Get(ctx, name)
+		if err == nil {
+			err = c.Create(ctx, name, data)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (c *conn) mayRead(call Call, name string) error {
 	return c.try(Op{call, name}, func() error { return nil })
 }

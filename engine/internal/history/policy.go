@@ -30,17 +30,6 @@ type Policy struct {
 	Replay int64
 }
 
-// NextSpan returns the span of the checkpoint after previous, given the packs and
-// the schema changes that the log has had in between.
-func NextSpan(previous *manifest.Manifest, packs []manifest.LoggedPack, changes []manifest.SchemaChange) manifest.Span {
-	span := previous.Span
-	if !span.Open {
-		span = manifest.Span{Start: previous.Logged, Began: previous.Created}
-	}
-	span.Open, span.Packs, span.Changes = false, slices.Concat(span.Packs, packs), slices.Concat(span.Changes, changes)
-	return span
-}
-
 // MilestoneDue reports whether a new checkpoint must end its span.
 func (p Policy) MilestoneDue(m *manifest.Manifest, log *commitlog.Log) bool {
 	effort := log.Effort(m.Logged.Since(m.Span.Start))

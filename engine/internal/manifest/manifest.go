@@ -135,3 +135,15 @@ func (m *Manifest) Roots() iter.Seq[layered.Root] {
 		}
 	}
 }
+
+// NextSpan returns the span of the checkpoint after m, given the packs and
+// the schema changes that the log has had in between.
+func (m *Manifest) NextSpan(packs []LoggedPack, changes []SchemaChange) Span {
+	span := m.Span
+	if !span.Open {
+		span = Span{Start: m.Logged, Began: m.Created}
+	}
+	span.Open, span.Packs, span.Changes = false, slices.Concat(span.Packs, packs), slices.Concat(span.Changes, changes)
+	return span
+}
+

@@ -111,6 +111,14 @@ func (s objects) Delete(ctx context.Context, name string) error {
 	return s.meter.check(s.inner.Delete(ctx, name))
 }
 
+func (s objects) CanShare(ctx context.Context, from store.Store) error {
+	return s.inner.CanShare(ctx, from)
+}
+
+func (s objects) Share(ctx context.Context, from store.Store, names []string) error {
+	return s.meter.write(ctx, 0, func() error { return s.inner.Share(ctx, from, names) })
+}
+
 func (s objects) Close() error { return s.inner.Close() }
 
 type files struct {

@@ -13,7 +13,7 @@ func (s *State) checkpoint() (State, Outcome) {
 		ts = s.Stable
 	}
 	c := State{
-		Manual: s.Manual, Tables: map[TableID]Table{}, Entries: s.Entries, Base: s.Entries,
+		Manual: s.Manual, Tables: map[TableID]Table{}, Entries: s.Entries, Base: s.Entries, Pins: s.Pins,
 		Epoch: s.Epoch, Last: ts, Stable: ts, StableSet: s.StableSet,
 	}
 	for _, b := range s.Branches {

@@ -25,12 +25,18 @@ type Cluster struct {
 	// at each timestamp.
 	log  State
 	past map[uint64]State
+	// These are what recoveries to the checkpoint have taken out of history.
+	discarded map[uint64]bool
+	lost      map[TableID]bool
 }
 
 // NewCluster returns an empty store whose nodes are down.
 func NewCluster(manual, exclusive bool) *Cluster {
 	empty := State{Manual: manual}
-	return &Cluster{Checkpoint: empty, exclusive: exclusive, log: empty, past: map[uint64]State{0: empty}}
+	return &Cluster{
+		Checkpoint: empty, exclusive: exclusive, log: empty,
+		past: map[uint64]State{0: empty}, discarded: map[uint64]bool{}, lost: map[TableID]bool{},
+	}
 }
 
 // Leads reports whether a node holds the latest term.
@@ -161,6 +167,7 @@ func (c *Cluster) Start(i int, leader bool) Outcome {
 // timestamps go on from ts, which must be new.
 func (c *Cluster) Discard(i int, ts uint64) (possible bool) {
 	possible = ts > c.log.Last
+	c.discardHistory()
 	c.Nodes[i].State = c.Checkpoint.Clone()
 	c.Nodes[i].Last = ts
 	return c.TakeCheckpoint(i) == OK && possible

@@ -23,6 +23,7 @@ const (
 	UnknownXID        Outcome = "unknown xid"
 	DuplicateXID      Outcome = "duplicate xid"
 	InUse             Outcome = "in use"
+	OutsideHistory    Outcome = "outside history"
 )
 
 // TableID identifies an incarnation across all nodes.
@@ -88,6 +89,7 @@ type State struct {
 	Tables map[TableID]Table
 	// Entries is the rest of the catalog, and Base what the node's checkpoint has of it.
 	Entries, Base map[string]int
+	Pins          map[string]uint64 // replaced whole, never changed
 	Ops           []Op
 	Branches      []Branch
 	Epoch         uint64

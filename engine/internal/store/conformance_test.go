@@ -55,6 +55,7 @@ func TestConformance(t *testing.T) {
 		"ranged reads":               rangedReads,
 		"list":                       listing,
 		"a part of a list":           rangedListing,
+		"share":                      sharing,
 		"a long list":                longListing,
 		"delete":                     deletion,
 		"slices are not kept":        slicesAreNotKept,
@@ -67,6 +68,17 @@ func TestConformance(t *testing.T) {
 			t.Run(kind+"/"+name, func(t *testing.T) { run(t, location(t)) })
 		}
 	}
+}
+
+func sharing(t *testing.T, location string) {
+	ctx, from, to := t.Context(), connect(t, location+"/a b+c"), connect(t, location+"/to")
+	require.NoError(t, from.Create(ctx, "pack/1", []byte("shared")))
+	require.NoError(t, to.CanShare(ctx, from))
+	require.NoError(t, to.Share(ctx, from, []string{"pack/1"}))
+	require.Error(t, to.Share(ctx, from, []string{"pack/2"}))
+	require.NoError(t, from.Delete(ctx, "pack/1"))
+	assert.Equal(t, "shared", content(t, to, "pack/1"))
+	assert.Equal(t, []string{"pack/1"}, names(t, to, ""))
 }
 
 func rangedListing(t *testing.T, location string) {

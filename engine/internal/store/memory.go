@@ -39,16 +39,17 @@ var _ FileSystem = (*MemoryConn)(nil)
 
 // Create implements Store.
 func (c *MemoryConn) Create(ctx context.Context, name string, data []byte) error {
-	return c.write(ctx, name, data, false)
+	return c.add(ctx, name, bytes.Clone(data), false)
 }
 
 // Put implements Store.
 func (c *MemoryConn) Put(ctx context.Context, name string, data []byte) error {
-	return c.write(ctx, name, data, true)
+	return c.add(ctx, name, bytes.Clone(data), true)
 }
 
-func (c *MemoryConn) write(ctx context.Context, name string, data []byte, replace bool) error {
-	object := &memoryObject{data: bytes.Clone(data), modified: time.Now()}
+// add keeps data.
+func (c *MemoryConn) add(ctx context.Context, name string, data []byte, replace bool) error {
+	object := &memoryObject{data: data, modified: time.Now()}
 	c.memory.mu.Lock()
 	defer c.memory.mu.Unlock()
 	if err := c.mayWrite(ctx, name); err != nil {

@@ -34,6 +34,8 @@ var (
 	// ErrSync marks a failed sync. What is durable is then unknown, and a second
 	// sync proves nothing.
 	ErrSync = errors.New("sync failed")
+	// ErrApart reports two stores that cannot share objects.
+	ErrApart = errors.New("the two are not on one file system or one server")
 	// ErrLocked reports that a live holder has the lock.
 	ErrLocked = errors.New("the lock is held")
 )
@@ -92,6 +94,11 @@ type Store interface {
 	// ListRange is List for a part of a folder, at a cost that follows the part
 	// where the store can list in order.
 	ListRange(ctx context.Context, r Range) ([]Object, error)
+	// CanShare fails with ErrApart unless Share can take objects from the other store.
+	CanShare(ctx context.Context, from Store) error
+	// Share gives this store objects that Create wrote in another, under the same free
+	// names, without reading them. They are durable on return, and outlive the other's.
+	Share(ctx context.Context, from Store, names []string) error
 	// Delete removes an object. A missing one is no error.
 	Delete(ctx context.Context, name string) error
 	// Close releases the connection's files and locks without syncing anything.

@@ -44,6 +44,28 @@ func (d *database) GetTableInsensitive(ctx *sql.Context, name string) (sql.Table
 	return t, err == nil, err
 }
 
+// GetTableInsensitiveAsOf implements sql.VersionedDatabase.
+func (d *database) GetTableInsensitiveAsOf(ctx *sql.Context, name string, point any) (sql.Table, bool, error) {
+	txn := txnOf(ctx)
+	stored, found, err := txn.OpenAt(ctx, d.nameOf(name), rowstore.ParsePoint(ctx, point, txn.Statement().Zone))
+	if !found {
+		return nil, false, err
+	}
+	t, err := newTable(d.provider, stored)
+	return t, err == nil, err
+}
+
+// GetTableNamesAsOf implements sql.VersionedDatabase.
+func (d *database) GetTableNamesAsOf(ctx *sql.Context, point any) (names []string, _ error) {
+	past := txnOf(ctx).Node().Begin()
+	defer past.Rollback()
+	past.ReadAt(rowstore.ParsePoint(ctx, point, txnOf(ctx).Statement().Zone))
+	for _, t := range past.Catalog().Tables(d.stored.Name) {
+		names = append(names, t.Name().Table)
+	}
+	return names, past.Err()
+}
+
 func (d *database) GetTableNames(ctx *sql.Context) ([]string, error) {
 	tables := newest(ctx).Tables(d.stored.Name)
 	names := make([]string, len(tables))

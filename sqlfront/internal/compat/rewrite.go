@@ -206,6 +206,11 @@ func (r *rewriter) visit(node any) bool {
 	switch n := node.(type) {
 	case *ast.Show:
 		return n.ShowIndexFilterOpt == nil
+	case *ast.AsOf:
+		if n.Time != nil { // The library takes only text for a point.
+			text := &ast.FuncExpr{Name: ast.NewColIdent("concat"), Exprs: ast.SelectExprs{&ast.AliasedExpr{Expr: n.Time}}}
+			change(r, &n.Time, ast.Expr(text))
+		}
 	case *ast.Select:
 		r.rewriteSelect(n)
 	case *ast.Where:

@@ -77,6 +77,11 @@ func (c *Conn) callSystem(p system.Procedure, args []routine.Argument) (result.T
 			return result.Table{}, err
 		}
 	}
+	if p.Defines {
+		if err := cmp.Or(c.state.CommitImplicitly(), c.mayWrite()); err != nil {
+			return result.Table{}, err
+		}
+	}
 	values := make([]any, len(args))
 	for i, arg := range args {
 		values[i] = arg.Value.Value

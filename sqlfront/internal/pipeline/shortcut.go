@@ -47,7 +47,7 @@ func (s *shortcuts) forget() {
 // mayShortcut also drops the plans whose basis has changed.
 func (c *Conn) mayShortcut() bool {
 	s, settings, limits := &c.shortcuts, c.Settings(), c.db.globals.Limits()
-	if !settings.FastPath || limits.ReadOnly || limits.SuperReadOnly || c.state.TablesLocked() {
+	if !settings.FastPath || limits.ReadOnly || limits.SuperReadOnly || c.state.TablesLocked() || c.state.ReadsPast() {
 		return false
 	}
 	now := basis{c.db.node.Catalog(), settings.Revision, c.Database()}

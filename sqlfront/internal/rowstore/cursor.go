@@ -85,6 +85,9 @@ func (t *Txn) Scan(ctx context.Context, c *Cursor, table Table, read Read) error
 	if read.Index == nil {
 		read.Index = table.Indexes[0]
 	}
+	if table.past != nil {
+		read.Lock = NoLock
+	}
 	*c = Cursor{
 		ctx: ctx, txn: t, on: t.on(table), table: table, read: read, pending: read.Ranges,
 		latest: read.Lock != NoLock || table.temporary, row: c.row, scratch: c.scratch, restSpace: c.restSpace,

@@ -28,7 +28,7 @@ func (t *Txn) CheckWritable(table Table) error {
 	switch {
 	case table.temporary:
 		return nil
-	case t.frame().ReadOnly:
+	case t.frame().ReadOnly || table.past != nil:
 		return errReadOnly()
 	case t.node.Manual() && table.Definition.Keyless() && t.node.Role() == engine.Follower:
 		return sqlerr.New(sqlerr.WrongMode, "A follower cannot write to '%s', which has no primary key: "+

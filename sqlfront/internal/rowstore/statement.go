@@ -106,6 +106,9 @@ func (t *Txn) popFrame() {
 	if last == 1 && t.frames[last].Isolation == ReadCommitted {
 		t.main.ReleaseSnapshot()
 	}
+	if last == 1 {
+		t.releasePasts()
+	}
 	t.frames[last] = frame{}
 	t.frames = t.frames[:last]
 }
@@ -140,7 +143,7 @@ func (t *Txn) ImplicitLock() Lock {
 	locks := s.Kind != Query && s.Isolation != ReadCommitted || s.Isolation == Serializable && !s.Autocommit
 	// Replay takes no locks, so on a follower only a snapshot is consistent. It is
 	// also serializable, since it holds a prefix of the leader's commits.
-	if locks && t.node.Writable() == nil {
+	if locks && !t.main.ReadsPast() && t.node.Writable() == nil {
 		return ForShare
 	}
 	return NoLock

@@ -20,6 +20,7 @@ type Table struct {
 	*Layout
 	source    *engine.Table
 	temporary bool
+	past      *engine.Txn // reads the table's moment, or nil
 }
 
 // tableIdentity tells tables apart across the permanent and the private node.
@@ -129,9 +130,12 @@ func (t *Txn) OpenPermanent(name engine.Name) (table Table, found bool, err erro
 // OpenSource opens a permanent table of one of this transaction's catalogs.
 func (t *Txn) OpenSource(source *engine.Table) (Table, error) { return t.open(source, false) }
 
-func (t *Txn) open(source *engine.Table, temporary bool) (table Table, err error) {
-	table = Table{source: source, temporary: temporary}
-	if table.Layout, err = engine.OpenHandle(t.on(table), source, openLayout); err == nil {
+func (t *Txn) open(source *engine.Table, temporary bool) (Table, error) {
+	return t.openLayoutOf(Table{source: source, temporary: temporary})
+}
+
+func (t *Txn) openLayoutOf(table Table) (_ Table, err error) {
+	if table.Layout, err = engine.OpenHandle(t.on(table), table.source, openLayout); err == nil {
 		table.Layout, err = table.in(t.frame().Zone)
 	}
 	return table, t.explain(table, err)

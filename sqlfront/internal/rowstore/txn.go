@@ -13,7 +13,8 @@ type Txn struct {
 	node      *engine.Node
 	main      *engine.Txn
 	temporary temporaries
-	frames    []frame // frames[0] stands for no statement
+	pasts     map[engine.Timestamp]*engine.Txn // that the open statement reads
+	frames    []frame                          // frames[0] stands for no statement
 
 	// Scratch space, so that a write allocates only what the engine keeps.
 	batch batch
@@ -89,6 +90,9 @@ func (t *Txn) ended(err error) error {
 
 // restartFrames moves statements that outlive a transaction into the next.
 func (t *Txn) restartFrames() {
+	if len(t.frames) == 1 {
+		t.releasePasts()
+	}
 	for i := range t.frames {
 		t.frames[i].start, t.frames[i].staged = t.Savepoint(), nil
 	}
@@ -99,11 +103,16 @@ func (t *Txn) Close() error {
 	t.Rollback()
 	clear(t.frames)
 	t.frames = t.frames[:1]
+	t.releasePasts()
+	t.main.ReadAt(engine.Point{})
 	return t.temporary.close()
 }
 
 // on returns the engine transaction that reaches a table.
 func (t *Txn) on(table Table) *engine.Txn {
+	if table.past != nil {
+		return table.past
+	}
 	if table.temporary {
 		return t.temporary.rowsOf(table.source.ID())
 	}
@@ -113,7 +122,7 @@ func (t *Txn) on(table Table) *engine.Txn {
 // statementStart returns the mark below which lie the writes of earlier statements.
 func (t *Txn) statementStart(table Table) engine.Mark {
 	switch {
-	case len(t.frames) == 1:
+	case len(t.frames) == 1 || table.past != nil:
 		return t.on(table).Mark()
 	case table.temporary:
 		return t.frame().start.temporary[table.source.ID()]

@@ -30,6 +30,7 @@ func (s *Session) Assign(a variables.Assignment) {
 		return
 	}
 	s.Values.Store(a)
+	s.State.Apply(a)
 }
 
 // InitSessionVariable is the same as SetSessionVariable.

@@ -61,6 +61,7 @@ const (
 	Damaged           Code = 9106
 	WrongMode         Code = 9107
 	SnapshotTooOld    Code = 9108
+	OutsideHistory    Code = 9109
 )
 
 // State returns the SQLSTATE that goes with the number.

@@ -17,6 +17,7 @@ var engineKinds = map[engine.Kind]struct {
 	engine.Damaged:           {code: Damaged},
 	engine.WrongMode:         {code: WrongMode},
 	engine.SnapshotTooOld:    {code: SnapshotTooOld},
+	engine.OutsideHistory:    {code: OutsideHistory},
 	engine.TooLarge:          {code: TableFull},
 	engine.Deadlock:          {Deadlock, "Deadlock found when trying to get lock; try restarting transaction"},
 	engine.Aborted:           {Deadlock, "The transaction was rolled back; try restarting transaction"},

@@ -61,7 +61,7 @@ func (c call) duration(i int) (time.Duration, error) {
 }
 
 // table reads 'table' or 'db.table'. A part with a dot in it goes in backquotes.
-func (c call) table(i int) (engine.Name, error) {
+func (c call) table(i int, broken sqlerr.Code) (engine.Name, error) {
 	spelled := c.spelled(i)
 	first, rest := cutName(spelled)
 	name := engine.Name{Database: c.ctx.GetCurrentDatabase(), Table: first}
@@ -71,7 +71,7 @@ func (c call) table(i int) (engine.Name, error) {
 	}
 	switch {
 	case c.args[i] == nil || name.Table == "" || rest != "":
-		return name, sqlerr.New(sqlerr.EpochRule, "%s needs 'table' or 'db.table', not %.200s", c.name, spelled)
+		return name, sqlerr.New(broken, "%s needs 'table' or 'db.table', not %.200s", c.name, spelled)
 	case name.Database == "":
 		return name, sqlerr.New(sqlerr.NoDatabase, "No database selected")
 	}

@@ -20,6 +20,8 @@ const wrongArgumentCount sqlerr.Code = 1318
 type Procedure struct {
 	// Public is true if it needs no administrator.
 	Public bool
+	// Defines is true if it is DDL, which commits the caller's transaction and must be allowed to write.
+	Defines bool
 
 	name   string
 	params int
@@ -31,6 +33,9 @@ var procedures = map[string]Procedure{
 	"layer_publish":              {params: 2, run: publish},
 	"layer_set_stable_timestamp": {params: 1, run: setStableTimestamp},
 	"layer_wait":                 {params: 2, run: wait, Public: true},
+	"layer_pin":                  {params: 1, run: pin},
+	"layer_unpin":                {params: 1, run: unpin},
+	"layer_restore_table":        {params: 3, run: restoreTable, Defines: true},
 	"layer_checkpoint":           {run: checkpoint},
 	"layer_pick_up":              {run: pickUp},
 	"layer_step_up":              {run: stepUp},
@@ -75,7 +80,7 @@ func advanceEpoch(c call) (result.Table, error) {
 }
 
 func publish(c call) (result.Table, error) {
-	name, err := c.table(0)
+	name, err := c.table(0, sqlerr.EpochRule)
 	if err != nil {
 		return result.Table{}, err
 	}

@@ -39,7 +39,7 @@ var (
 )
 
 var views = map[string]view{
-	"status": newView(fromMemory(func(n *engine.Node) []engine.Status { return []engine.Status{n.Status()} }),
+	"status": newView(statusOf, withHistory(
 		roleField,
 		text("mode", func(s engine.Status) string { return either(s.Manual, "manual", "managed") }),
 		termField,
@@ -63,7 +63,9 @@ var views = map[string]view{
 		number("lock_waits", func(s engine.Status) int64 { return s.LockWaits }),
 		number("deadlocks", func(s engine.Status) int64 { return s.Deadlocks }),
 		number("snapshots", func(s engine.Status) int64 { return s.Snapshots }),
-	),
+	)...),
+	"pins":           newView(fromMemory((*engine.Node).Pins), pinFields...),
+	"schema_changes": schemaChanges,
 	"tables": newView(fromMemory((*engine.Node).Tables),
 		schemaField, tableField, idField,
 		field[engine.TableInfo]{column{"create_epoch", types.Int64}, func(t engine.TableInfo) any {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/compat"
+	"github.com/layersql/layersql/sqlfront/internal/compat/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 )
 
@@ -52,6 +53,24 @@ func seconds[T any](name string, get func(T) time.Duration) field[T] {
 	return field[T]{column{name, types.Float64}, func(t T) any { return get(t).Round(time.Microsecond).Seconds() }}
 }
 
+// zoned is an instant that is shown in the session's zone, as a point is read.
+type zoned time.Time
+
+// instant is NULL for the zero time.
+func instant[T any](name string, get func(T) time.Time) field[T] {
+	return field[T]{column{name, types.DatetimeMaxPrecision}, func(t T) any {
+		return either[any](get(t).IsZero(), nil, zoned(get(t)))
+	}}
+}
+
+func localize(ctx *sql.Context, row sql.Row) {
+	for i, value := range row {
+		if at, ok := value.(zoned); ok {
+			row[i] = scalar.ZoneOf(ctx).Reading(time.Time(at))
+		}
+	}
+}
+
 func rowOf[T any](t T, fields []field[T]) sql.Row {
 	row := make(sql.Row, len(fields))
 	for i, f := range fields {
@@ -72,6 +91,7 @@ func newView[T any](list func(*sql.Context, *engine.Node) ([]T, error), fields .
 		rows := make([]sql.Row, len(items))
 		for i, item := range items {
 			rows[i] = rowOf(item, fields)
+			localize(ctx, rows[i])
 		}
 		return rows, err
 	}}

@@ -53,6 +53,7 @@ type State struct {
 	open     bool // explicit, or a statement has used a table
 	mode     mode // fixed while open
 	next     Characteristics
+	asOf     engine.Point
 
 	depth  int   // statements entered and not left; above 1 only inside a trigger
 	doomed error // a nested statement met an error that ends the transaction
@@ -71,7 +72,7 @@ func New(shared *Shared, txn *rowstore.Txn, values *variables.Values) *State {
 func (s *State) Open() bool { return s.open }
 
 // ReadOnly reports whether the current or next transaction is read-only.
-func (s *State) ReadOnly() bool { return s.currentMode().readOnly }
+func (s *State) ReadOnly() bool { return s.currentMode().readOnly || s.ReadsPast() }
 
 // Nested reports whether a statement is running, as it is around a trigger's CALL.
 func (s *State) Nested() bool { return s.depth > 0 }
@@ -195,6 +196,8 @@ func (s *State) Allow(a variables.Assignment) error {
 	switch {
 	case a.Name == variables.Timestamp && a.Value != int64(0) && !s.txn.Node().Manual():
 		return sqlerr.New(sqlerr.WrongMode, "layer_timestamp needs manual mode; a managed node chooses its own timestamps")
+	case a.Name == variables.AsOf:
+		return s.allowAsOf(a.Value)
 	case a.Name == "autocommit" && a.Value != int8(0) && !s.values.Autocommit && s.branch.state != noBranch:
 		return s.branch.wrongState()
 	}
@@ -207,6 +210,6 @@ func (s *State) Close() error {
 	s.leaveBranch()
 	s.releaseTables()
 	s.ended()
-	s.depth = 0
+	s.depth, s.asOf = 0, engine.Point{}
 	return s.txn.Close()
 }

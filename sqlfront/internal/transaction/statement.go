@@ -38,7 +38,7 @@ func (s *State) Enter(st Statement) Scope {
 	}
 	s.txn.BeginStatement(rowstore.Statement{
 		Kind: st.Kind, Lock: st.Lock, Wait: st.Wait, LockOf: st.LockOf,
-		Isolation: s.mode.isolation, ReadOnly: s.mode.readOnly, Autocommit: scope.commits,
+		Isolation: s.mode.isolation, ReadOnly: s.mode.readOnly || s.ReadsPast(), Autocommit: scope.commits,
 		RowWait: s.values.RowLockWait, TableWait: s.values.TableLockWait, Zone: s.values.Zone,
 	})
 	return scope

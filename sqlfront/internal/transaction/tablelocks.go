@@ -89,7 +89,11 @@ func (s *State) takeTables(ctx context.Context, locks tableLocks) error {
 	slices.SortStableFunc(locks.uses, func(a, b TableUse) int {
 		return cmp.Or(strings.Compare(a.Name.Folded().String(), b.Name.Folded().String()), cmp.Compare(b.mode(), a.mode()))
 	})
+	if s.ReadsPast() && slices.ContainsFunc(locks.uses, func(use TableUse) bool { return use.Write }) {
+		return sqlerr.New(sqlerr.ReadOnlyTxn, "Cannot execute statement in a READ ONLY transaction.")
+	}
 	locks.holder = s.txn.Node().Begin()
+	locks.holder.ReadAt(s.asOf) // The past does not change, and its readers hold up nobody.
 	for _, use := range locks.uses {
 		if s.txn.HasTemporary(use.Name) && !locks.whole {
 			continue
@@ -183,7 +187,7 @@ func (s *State) CheckLocked(use TableUse) error {
 
 // AwaitReadable waits while another connection has the table locked for writing.
 func (s *State) AwaitReadable(ctx context.Context, name engine.Name) error {
-	if holder := s.shared.writeLocked.holder(name); holder == nil || holder == s || s.txn.HasTemporary(name) {
+	if holder := s.shared.writeLocked.holder(name); holder == nil || holder == s || s.txn.HasTemporary(name) || s.ReadsPast() {
 		return nil
 	}
 	probe := s.txn.Node().Begin()

@@ -75,6 +75,11 @@ func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariabl
 	switch _, isNumber := definition.Default.(int64); {
 	case name == "sql_mode" && isText:
 		return normalMode(spelled)
+	case name == AsOf && value == nil:
+		return "NULL", nil // It names no moment, and must not pass for the present.
+	case name == AsOf:
+		text, _, err := types.LongText.Convert(ctx, value)
+		return text, err
 	case name == "time_zone":
 		return normalZone(spelled)
 	case strings.HasPrefix(name, "character_set_") && strings.EqualFold(spelled, "utf8"):

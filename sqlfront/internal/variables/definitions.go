@@ -16,6 +16,7 @@ const Version = "9.6.0-layersql"
 // The variables that MySQL does not have.
 const (
 	Timestamp   = "layer_timestamp"
+	AsOf        = "layer_as_of"
 	FastPath    = "layer_fast_path"
 	QueryMemory = "layer_query_memory"
 	SortSpace   = "layer_sort_space"
@@ -36,6 +37,7 @@ func ownDefinitions() []sql.SystemVariable {
 	}
 	return []sql.SystemVariable{
 		number(Timestamp, sql.SystemVariableScope_Session, 0, math.MaxInt64, 0),
+		define(AsOf, sql.SystemVariableScope_Session, true, types.NewSystemStringType(AsOf), ""),
 		number(QueryMemory, sql.SystemVariableScope_Global, 1<<20, math.MaxInt64, 256<<20),
 		number(SortSpace, sql.SystemVariableScope_Global, 0, math.MaxInt64, 8<<30),
 		number("innodb_lock_wait_timeout", sql.SystemVariableScope_Both, 1, 1<<30, 50),

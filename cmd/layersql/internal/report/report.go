@@ -19,6 +19,28 @@ type document struct {
 	Tables        []table          `json:"tables"`
 	Prepared      []prepared       `json:"prepared"`
 	Objects       []objects        `json:"objects"`
+
+	ID string `json:"store_id"`
+	// These are null in manual mode, and the time also while no commit has one.
+	OldestTimestamp *engine.Timestamp `json:"oldest_timestamp"`
+	OldestTime      *time.Time        `json:"oldest_time"`
+	Pins            []pin             `json:"pins"`
+	SchemaChanges   []schemaChange    `json:"schema_changes"`
+}
+
+type pin struct {
+	Name      string           `json:"name"`
+	Timestamp engine.Timestamp `json:"timestamp"`
+	Created   time.Time        `json:"created_at"`
+}
+
+type schemaChange struct {
+	Timestamp engine.Timestamp `json:"timestamp"`
+	Time      time.Time        `json:"committed_at"`
+	Operation string           `json:"operation"`
+	Kind      string           `json:"object_type"`
+	Database  string           `json:"object_schema"`
+	Name      string           `json:"object_name"`
 }
 
 type term struct {
@@ -66,9 +88,19 @@ func newDocument(r engine.Report) document {
 		}),
 		Prepared: each(r.Prepared, func(p engine.Prepared) prepared { return prepared{p.XID.String(), p.PreparedAt} }),
 		Objects:  each(r.Objects, func(o engine.ObjectUsage) objects { return objects{o.Kind, o.Count, o.Bytes} }),
+		ID:       r.ID,
+		Pins:     each(r.Pins, func(p engine.Pin) pin { return pin{p.Name, p.Timestamp, p.Created.UTC()} }),
+		SchemaChanges: each(r.SchemaChanges, func(c engine.SchemaChange) schemaChange {
+			return schemaChange{c.Timestamp, c.Time.UTC(), c.Operation, c.Kind, c.Database, c.Name}
+		}),
 	}
 	if r.Manual {
 		d.Mode = "manual"
+	} else {
+		d.OldestTimestamp = &r.History.OldestTimestamp
+	}
+	if !r.History.OldestTime.IsZero() {
+		d.OldestTime = new(r.History.OldestTime.UTC())
 	}
 	return d
 }

@@ -71,6 +71,14 @@ func ZoneOf(ctx *sql.Context) Zone {
 	return Zone{}
 }
 
+// Location returns the zone as package time has it.
+func (z Zone) Location() *time.Location {
+	if z.IsUTC() {
+		return time.UTC
+	}
+	return z.location
+}
+
 // IsUTC reports whether readings and instants are the same.
 func (z Zone) IsUTC() bool { return z.location == nil }
 

@@ -1,4 +1,4 @@
-package engine
+package state
 
 import (
 	"bytes"
@@ -13,68 +13,68 @@ import (
 // merged returns another node's checkpoint with this node's own work on top: its
 // pending creates and drops, its rows above the checkpoint's timestamp, and its
 // prepared transactions.
-func (s *state) merged(m *manifest.Manifest, cache *layered.Cache) (*state, error) {
+func (s *State) merged(m *manifest.Manifest, cache *layered.Cache) (*State, error) {
 	summary := epoch.Checkpoint{Epoch: m.Epoch}
 	for _, held := range m.Tables {
 		summary.Tables = append(summary.Tables, epoch.Table{ID: held.ID, Name: held.Name, CreateEpoch: held.CreateEpoch})
 	}
-	ledger, same, err := s.ledger.PickUp(summary)
+	ledger, same, err := s.Ledger.PickUp(summary)
 	if err != nil {
-		return nil, errorf(CheckpointRefused, "cannot pick up checkpoint %d: %w", m.ID.Number, err)
+		return nil, refusef(CheckpointRefused, "cannot pick up checkpoint %d: %w", m.ID.Number, err)
 	}
 	next := s.successor(m)
-	next.ledger, next.log, next.last = ledger, s.log, max(s.last, m.Timestamp)
-	if next.stableSet = s.stableSet || m.StableSet; next.stableSet {
-		next.stable = max(s.stable, m.Timestamp)
+	next.Ledger, next.Log, next.Last = ledger, s.Log, max(s.Last, m.Timestamp)
+	if next.StableSet = s.StableSet || m.StableSet; next.StableSet {
+		next.Stable = max(s.Stable, m.Timestamp)
 	}
-	entries := mergeEntries(s.checkpoint.Entries, s.catalog.stored(), m.Entries)
+	entries := mergeEntries(s.Checkpoint.Entries, s.Catalog.stored(), m.Entries)
 	for _, e := range entries {
-		next.catalog.put(e)
+		next.Catalog.put(e)
 	}
 	if err := next.mergeTables(s, same, cache); err != nil {
 		return nil, err
 	}
-	for e := range next.catalog.entries.Values() {
-		if _, ok := next.catalog.Database(e.Key.Database); !ok && e.Key.Database != "" {
-			next.catalog.entries = next.catalog.entries.Without(e.Key.folded())
+	for e := range next.Catalog.entries.Values() {
+		if _, ok := next.Catalog.Database(e.Key.Database); !ok && e.Key.Database != "" {
+			next.Catalog.entries = next.Catalog.entries.Without(e.Key.folded())
 		}
 	}
-	next.prepared, err = s.prepared.Rewrite(func(payload []byte) ([]byte, error) {
+	next.Prepared, err = s.Prepared.Rewrite(func(payload []byte) ([]byte, error) {
 		branch, err := record.DecodeBranch(payload)
 		branch.Retarget(same)
 		return branch.Encode(), err
 	})
-	next.prepared = next.prepared.PickUp(m.Timestamp, m.Prepared)
+	next.Prepared = next.Prepared.PickUp(m.Timestamp, m.Prepared)
 	return next, err
 }
 
 // mergeTables fills a successor of old. same maps each table that old created
 // itself to the checkpoint's table that it turned out to be.
-func (s *state) mergeTables(old *state, same map[TableID]TableID, cache *layered.Cache) error {
-	own := map[TableID]*incarnation{}
+func (s *State) mergeTables(old *State, same map[TableID]TableID, cache *layered.Cache) error {
+	own := map[TableID]*Incarnation{}
 	for c := range old.contents.Values() {
-		if id, adopted := same[c.table.id]; adopted {
+		if id, adopted := same[c.Table.id]; adopted {
 			own[id] = c
-		} else if own[c.table.id] == nil {
-			own[c.table.id] = c
+		} else if own[c.Table.id] == nil {
+			own[c.Table.id] = c
 		}
 	}
 	attached := map[TableID][]byte{}
-	for _, held := range old.checkpoint.Tables {
+	for _, held := range old.Checkpoint.Tables {
 		attached[held.ID] = held.Attachments
 	}
-	m, dropped := s.checkpoint, pendingDrops(s.ledger)
+	m, dropped := s.Checkpoint, pendingDrops(s.Ledger)
 	for _, held := range m.Tables {
 		mine := own[held.ID]
-		if mine != nil && !mine.table.shapedAs(held.Definition, treeIDs(held.Table)) {
+		if mine != nil && !mine.Table.shapedAs(held.Definition, TreeIDs(held.Table)) {
 			if !mine.dropped {
-				return errorf(CheckpointRefused, "cannot pick up checkpoint %d: it holds %s, created at epoch %d, with another "+
+				return refusef(CheckpointRefused, "cannot pick up checkpoint %d: it holds %s, created at epoch %d, with another "+
 					"definition than this node gave it; drop this node's table, or restart the node", m.ID.Number, held.Name, held.CreateEpoch)
 			}
 			mine = nil
 		}
-		if mine != nil && !bytes.Equal(mine.table.attachments, attached[held.ID]) {
-			held.Attachments = mine.table.attachments
+		if mine != nil && !bytes.Equal(mine.Table.attachments, attached[held.ID]) {
+			held.Attachments = mine.Table.attachments
 		}
 		c := s.incarnate(held, cache)
 		if c.dropped = dropped[held.ID]; mine != nil {
@@ -82,7 +82,7 @@ func (s *state) mergeTables(old *state, same map[TableID]TableID, cache *layered
 		}
 		s.hold(c)
 	}
-	for id := range s.ledger.Creates() {
+	for id := range s.Ledger.Creates() {
 		c := own[id].clone()
 		c.database = old.databaseOf(c)
 		s.hold(c)
@@ -91,13 +91,13 @@ func (s *state) mergeTables(old *state, same map[TableID]TableID, cache *layered
 }
 
 // keepNewer gives a checkpoint's table what the node's own has above ts.
-func (c *incarnation) keepNewer(mine *incarnation, held manifest.Table, ts Timestamp) {
-	if c.table = mine.table; !c.table.describedBy(held) {
-		c.table = newTable(held.Table, mine.table)
+func (c *Incarnation) keepNewer(mine *Incarnation, held manifest.Table, ts Timestamp) {
+	if c.Table = mine.Table; !c.Table.describedBy(held) {
+		c.Table = NewTable(held.Table, mine.Table)
 	}
-	c.table.observe(held.Marks)
+	c.Table.observe(held.Marks)
 	for i, described := range held.Trees {
-		c.trees[i].Tree = mine.trees[i].Rebase(described.Root, ts)
+		c.Trees[i].Tree = mine.Trees[i].Rebase(described.Root, ts)
 	}
 }
 
