@@ -87,7 +87,10 @@ func (b *Builder) finish(tree writeset.Tree) (layered.Root, error) {
 	}
 	defer b.discard()
 	for _, pair := range b.pairs {
-		if first := b.txn.writes.Get(tree, pair.Key, Now); first != nil {
+		first, err := b.txn.writes.Get(tree, pair.Key, Now)
+		if err != nil {
+			return layered.Root{}, b.explain(err)
+		} else if first != nil {
 			return layered.Root{}, &DuplicateKeyError{Key: pair.Key, First: first.Value, Second: pair.Value}
 		}
 		b.txn.writes.Add(tree, pair)

@@ -67,7 +67,7 @@ func (n *Node) checkpointOnce(ctx context.Context, effort evacuation) error {
 		return err
 	}
 	m, took := n.state.Load().Checkpoint, time.Since(began)
-	n.counts.checkpointTime.Add(int64(took))
+	n.counts.checkpointLatency.Observe(took)
 	n.logger.Debug().Uint64("checkpoint", m.ID.Number).Uint64("timestamp", uint64(m.Timestamp)).
 		Uint64("epoch", uint64(m.Epoch)).Dur("took", took).Msg("took a checkpoint")
 	return nil

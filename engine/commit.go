@@ -118,8 +118,7 @@ func (n *Node) submit(p *proposal) error {
 		p.At = wanted
 		return p.err
 	}
-	n.counts.commits.Add(1)
-	n.counts.commitTime.Add(int64(time.Since(start)))
+	n.counts.commitLatency.Observe(time.Since(start))
 	return nil
 }
 

@@ -15,6 +15,8 @@ type Environment struct {
 	Sleep  func(context.Context, time.Duration) error
 	Random func() uint64
 	Layout layered.Layout
+	// Merge and Spill are the sizes at which a transaction does so, and Trade that at which it trades its locks.
+	Merge, Spill, Trade int64
 	// Stepped starts no background work: the test calls Watch and Tend.
 	Stepped bool
 }
@@ -24,6 +26,7 @@ func (e Environment) complete() environment {
 	if env.layout, env.stepped = e.Layout, e.Stepped; e.Now != nil {
 		env.now = e.Now
 	}
+	env.large = largeSizes{merge: e.Merge, spill: e.Spill, trade: e.Trade}
 	if e.Sleep != nil {
 		env.sleep = e.Sleep
 	}

@@ -92,6 +92,7 @@ func (h *history) startNode(i int, leader, discard bool) {
 		PackSize: rapid.SampledFrom([]int{4096, 200}).Draw(h.t, "pack size"),
 	}
 	h.options.CacheSize = rapid.SampledFrom([]int64{1 << 20, 2000, 1}).Draw(h.t, "cache size")
+	h.large = rapid.SampledFrom([]int64{0, 0, 200, 800}).Draw(h.t, "large")
 	h.options.RecoverToCheckpoint = discard
 	h.pass(time.Second)
 	defer h.noteMoment()

@@ -60,6 +60,7 @@ type Node struct {
 	locks       lock.Manager
 	generations generations
 	builds      builds
+	identified  identified
 	watcher     watcher
 	waiters     waiters
 	counts      counts

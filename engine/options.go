@@ -59,7 +59,8 @@ type Options struct {
 	// IngestSize is the size of ingest that starts a checkpoint. At twice that,
 	// writers wait for one.
 	IngestSize int64
-	// MemoryCap bounds a transaction, and a manual node's ingest. It is at most 2 GiB.
+	// MemoryCap bounds a transaction's memory, and a manual node's ingest. It is at most
+	// 2 GiB. On a managed node, writes past a sixteenth of it spill to a temporary file.
 	MemoryCap int64
 
 	Logger zerolog.Logger
@@ -117,6 +118,8 @@ type environment struct {
 	layout layered.Layout
 	// location is where the store was opened, as its caller spelled it.
 	location string
+	// large, unless zero, replaces the sizes that follow from the memory cap.
+	large largeSizes
 	// stepped means that the node does one thing at a time, and nothing unasked: its
 	// owner runs the background work.
 	stepped bool

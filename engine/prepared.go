@@ -63,7 +63,7 @@ func (n *Node) lockPreparedLocked(set prepare.Set) {
 			delete(previous, b.ID)
 		} else {
 			branch, _ := record.DecodeBranch(b.Payload) // It was checked on its way into the set.
-			held = branchLocks{n.locks.Restore(branch.Locks, branch.Keys()), b.Payload}
+			held = branchLocks{n.locks.Restore(branch.Locks, branch.Keys(), b.ID), b.Payload}
 		}
 		n.preparedLocks[b.ID] = held
 	}

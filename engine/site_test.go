@@ -42,6 +42,8 @@ type site struct {
 	disk    *faultstore.Disk
 	options engine.Options
 	layout  layered.Layout
+	// large, unless 0, is the size past which a commit merges. At twice that, writes spill.
+	large int64
 	// live nodes run their own loops, on the clock of package time.
 	live    bool
 	elapsed atomic.Int64
@@ -67,6 +69,14 @@ func inBothForms(t *testing.T, test func(*testing.T, *site)) {
 func (s *site) pass(d time.Duration) { s.elapsed.Add(int64(d)) }
 
 func (s *site) environment() engine.Environment {
+	e := s.surroundings()
+	if s.large > 0 {
+		e.Merge, e.Spill, e.Trade = s.large, 2*s.large, 1<<30
+	}
+	return e
+}
+
+func (s *site) surroundings() engine.Environment {
 	if s.live {
 		return engine.Environment{Layout: s.layout}
 	}

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/layersql/layersql/engine/internal/latency"
 	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/epoch"
 )
@@ -34,17 +35,22 @@ type Status struct {
 	// Locks and Snapshots are those held now.
 	Locks, Snapshots                         int64
 	CommitTime, LockWaitTime, CheckpointTime time.Duration
+	// The same three, by their length.
+	CommitLatency, LockWaitLatency, CheckpointLatency Histogram
 
 	Store StoreRequests
 }
+
+// Histogram counts durations by their length. The zero value is empty.
+type Histogram = latency.Histogram
 
 // StoreRequests counts a node's requests to its store. A read or a write of a part
 // of a file counts as a get or a put.
 type StoreRequests struct{ Gets, Puts, Lists, Deletes, BytesRead, BytesWritten int64 }
 
 type counts struct {
-	commits, groups, commitTime                  atomic.Int64
-	checkpoints, checkpointBytes, checkpointTime atomic.Int64
+	groups, checkpoints, checkpointBytes atomic.Int64
+	commitLatency, checkpointLatency     latency.Shared
 }
 
 // Status does no I/O.
@@ -55,11 +61,14 @@ func (n *Node) Status() Status {
 		LastTimestamp: s.Last, StableTimestamp: s.Stable, CheckpointTimestamp: s.Checkpoint.Timestamp,
 		StableEpoch: s.Ledger.Stable(), CheckpointEpoch: s.Checkpoint.Epoch, Checkpoint: s.Checkpoint.ID.Number,
 		CacheBytes: cache.Bytes, CacheHits: cache.Hits, CacheMisses: cache.Misses, IngestBytes: s.IngestBytes,
-		Commits: c.commits.Load(), CommitGroups: c.groups.Load(), CommitTime: time.Duration(c.commitTime.Load()),
-		Checkpoints: c.checkpoints.Load(), CheckpointBytes: c.checkpointBytes.Load(), CheckpointTime: time.Duration(c.checkpointTime.Load()),
-		LockWaits: locks.Waits, Deadlocks: locks.Deadlocks, Locks: locks.Held, LockWaitTime: locks.Waited,
+		CommitGroups: c.groups.Load(), CommitLatency: c.commitLatency.Load(),
+		Checkpoints: c.checkpoints.Load(), CheckpointBytes: c.checkpointBytes.Load(), CheckpointLatency: c.checkpointLatency.Load(),
+		LockWaits: locks.Waits, Deadlocks: locks.Deadlocks, Locks: locks.Held, LockWaitLatency: locks.Waited,
 		Store: StoreRequests{m.Gets.Load(), m.Puts.Load(), m.Lists.Load(), m.Deletes.Load(), m.BytesRead.Load(), m.BytesWritten.Load()},
 	}
+	status.Commits, status.CommitTime = status.CommitLatency.Total()
+	_, status.LockWaitTime = status.LockWaitLatency.Total()
+	_, status.CheckpointTime = status.CheckpointLatency.Total()
 	for _, g := range n.generations.inUse() {
 		status.Snapshots += g.Pins.Load()
 	}

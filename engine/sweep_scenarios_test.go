@@ -87,6 +87,10 @@ var scenarios = []scenario{
 	{name: "create", changes: true, act: running(create("new", 0, true), put("new", 1, 1), setEntry("e", 2))},
 	{name: "drop", changes: true, act: running(drop("u"))},
 	{name: "rebuild", changes: true, setUp: justCheckpointed, act: running(alter("u", 1, true, copyTrees), rename("u", "v"))},
+	{name: "large commit", changes: true, setUp: func(s *scene) {
+		s.large = 2000
+		justCheckpointed(s)
+	}, act: running(fill("u", 40, 9), put("t", 3, 8))},
 	{name: "publish", changes: true, act: func(s *scene) error { return errorOf(s.node.Publish(background, named("staged"), 2)) }},
 	{name: "prepare", changes: true, act: func(s *scene) error { return prepare(s.node, "y", put("t", 4, 9)) }},
 	{name: "commit prepared", changes: true, act: func(s *scene) error { return decide(s.node, "x", true, 0) }},

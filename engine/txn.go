@@ -38,7 +38,10 @@ type Txn struct {
 	owner    lock.Owner
 	locked   []lockedTable
 	resource lock.Resource // scratch space
-	stepped  bool          // the last LockRange took a lock
+	// The locks took countedLocks bytes when a key was last asked for, in locked[lastLocked].
+	countedLocks int64
+	lastLocked   int
+	stepped      bool // the last LockRange took a lock
 	// unlocked is set once a managed follower has been asked for a shared lock. It
 	// cannot keep the leader from writing, so it serves such reads from the snapshot.
 	unlocked bool
@@ -51,6 +54,9 @@ type Txn struct {
 	writes   writeset.Set
 	staging  staging
 	proposal proposal
+
+	client   Client
+	activity activity
 }
 
 // Begin returns a transaction.
@@ -84,6 +90,7 @@ func (t *Txn) Mark() Mark { return t.writes.Mark() }
 func (t *Txn) RollbackTo(m Mark) {
 	t.writes.RollbackTo(m)
 	t.staging.rollbackTo(m)
+	t.activity.writes.Store(int64(t.Mark()))
 }
 
 // Wrote reports whether the transaction has rows to commit.
@@ -110,10 +117,14 @@ func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) e
 	if err := t.LockTable(context.Background(), table, IntentExclusive, 0); err != nil {
 		return err
 	}
+	if err := t.spillIfLarge(); err != nil {
+		return err
+	}
 	if err := t.checkSize(len(key) + len(value)); err != nil {
 		return err
 	}
 	t.writes.Add(writeset.Tree{Table: table.ID(), ID: tree}, record.NewWrite(key, value, remove))
+	t.activity.writes.Store(int64(t.Mark()))
 	return nil
 }
 
@@ -145,11 +156,18 @@ func (t *Txn) Commit(ctx context.Context, at Timestamp) (Timestamp, error) {
 	if !t.Wrote() && len(t.staging.changes) == 0 {
 		return 0, t.node.Err()
 	}
-	if err := t.ready(ctx); err != nil {
+	if t.merges(at) {
+		// On a full disk the log may still take deletes.
+		if merged, err := t.commitByMerge(ctx); !isFull(err) || t.writtenBytes() > t.node.options.MemoryCap {
+			return merged, err
+		}
+	}
+	writes, err := t.ready(ctx)
+	if err != nil {
 		return 0, err
 	}
 	t.proposal.Tables = t.staging.tables
-	return t.propose(record.Record{Kind: record.Commit, Changes: t.staging.changes, Writes: t.netWrites()}, at)
+	return t.propose(record.Record{Kind: record.Commit, Changes: t.staging.changes, Writes: writes}, at)
 }
 
 // Prepare hands the writes and locks to the node, to await an outcome under xid.
@@ -163,26 +181,40 @@ func (t *Txn) Prepare(ctx context.Context, xid XID, at Timestamp) (prepared Time
 	if len(t.staging.changes) > 0 {
 		return 0, errorf(Invalid, "a transaction with DDL cannot be prepared")
 	}
-	if err := t.ready(ctx); err != nil {
+	writes, err := t.ready(ctx)
+	if err != nil {
 		return 0, err
 	}
-	branch := record.Branch{Writes: t.netWrites(), Locks: t.node.locks.HeldBy(&t.owner)}
+	branch := record.Branch{Writes: writes, Locks: t.node.locks.HeldBy(&t.owner)}
 	return t.propose(record.Record{Kind: record.Prepare, XID: xid, Payload: branch.Encode()}, at)
 }
 
-func (t *Txn) ready(ctx context.Context) error {
+// ready returns the writes for a record that holds them all, once the node has room for it.
+func (t *Txn) ready(ctx context.Context) ([]record.TreeWrites, error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return nil, err
 	}
 	if err := t.Err(); err != nil || !t.Wrote() {
-		return err
+		return nil, err
 	}
-	return t.node.admit(ctx, t.writes.Bytes())
+	bytes := t.writtenBytes()
+	if limit := t.node.options.MemoryCap; bytes > limit && t.writes.Spilled() {
+		return nil, errorf(TooLarge, "a transaction that is prepared, or has DDL, must fit in the memory cap of %d bytes", limit)
+	}
+	if err := t.node.admit(ctx, bytes); err != nil {
+		return nil, err
+	}
+	return t.netWrites(nil)
 }
 
-// netWrites leaves out the trees that the transaction's own DDL has removed.
-func (t *Txn) netWrites() []record.TreeWrites {
-	s, all := t.newest(), t.writes.Net()
+// netWrites leaves out the trees that the transaction's own DDL has removed, and
+// lists those that are merged, if that is not nil, with their marks alone.
+func (t *Txn) netWrites(merged func(writeset.Tree) bool) ([]record.TreeWrites, error) {
+	all, err := t.writes.Net(merged)
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	s := t.newest()
 	kept := all[:0]
 	for _, w := range all {
 		if c := s.Find(w.Table); c.Tree(w.Tree) != nil {
@@ -190,7 +222,7 @@ func (t *Txn) netWrites() []record.TreeWrites {
 			kept = append(kept, w)
 		}
 	}
-	return kept
+	return kept, nil
 }
 
 func (t *Txn) propose(r record.Record, at Timestamp) (Timestamp, error) {
@@ -219,7 +251,9 @@ func (t *Txn) Rollback() {
 	}
 	t.pinned, t.read, t.handles, t.locked = emptied(t.pinned), emptied(t.read), emptied(t.handles), emptied(t.locked)
 	t.unlocked, t.doubtful = t.ReadsPast(), nil
+	t.countedLocks, t.lastLocked = 0, 0
 	t.writes.Reset()
+	t.activity.reset()
 	t.endStaging()
 }
 

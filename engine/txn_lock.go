@@ -28,8 +28,10 @@ var (
 // lockedTable is a table that was current when the transaction locked it. Only the
 // transaction's own DDL can change it since.
 type lockedTable struct {
-	table *Table
-	modes lock.Modes
+	table    *Table
+	modes    lock.Modes
+	position int   // in Txn.locked
+	keyBytes int64 // of the locks on its keys
 }
 
 func (t *Txn) lockOn(id TableID) *lockedTable {
@@ -62,7 +64,7 @@ func (t *Txn) LockTable(ctx context.Context, table *Table, mode LockMode, wait t
 	switch {
 	case t.unlocked:
 	case held == nil:
-		t.locked = append(t.locked, lockedTable{table, lock.Modes(0).With(mode)})
+		t.locked = append(t.locked, lockedTable{table: table, modes: lock.Modes(0).With(mode), position: len(t.locked)})
 	default:
 		held.table, held.modes = table, held.modes.With(mode)
 	}
@@ -99,7 +101,7 @@ func errReplan(table *Table) error {
 func (t *Txn) LockKey(
 	ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration,
 ) (fresh bool, err error) {
-	if needed, err := t.aimAtKey(table, tree, key, mode); !needed {
+	if needed, err := t.aimAtKey(ctx, table, tree, key, mode, wait); !needed {
 		return false, err
 	}
 	fresh, err = t.node.locks.Acquire(ctx, &t.owner, t.resource, mode, wait)
@@ -107,9 +109,16 @@ func (t *Txn) LockKey(
 }
 
 // aimAtKey makes t.resource a key, and reports whether a lock on it must be asked for.
-func (t *Txn) aimAtKey(table *Table, tree TreeID, key []byte, mode LockMode) (needed bool, err error) {
-	if held := t.lockOn(table.ID()); held != nil && held.modes.Covers(mode) {
-		return false, nil
+func (t *Txn) aimAtKey(
+	ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration,
+) (needed bool, err error) {
+	if held := t.lockOn(table.ID()); held != nil {
+		if !held.modes.Covers(mode) {
+			err = t.tradeLocksIfMany(ctx, held, mode, wait)
+		}
+		if err != nil || held.modes.Covers(mode) {
+			return false, err
+		}
 	}
 	if err := t.checkSize(len(key)); err != nil {
 		return false, err
@@ -153,6 +162,7 @@ func (t *Txn) acquire(ctx context.Context, mode LockMode, wait time.Duration) (f
 
 // mayLock is false without an error where the snapshot stands in for shared locks.
 func (t *Txn) mayLock(mode LockMode) (bool, error) {
+	t.noteUse()
 	if mode == Exclusive || mode == IntentExclusive {
 		err := t.checkWritable()
 		return err == nil, err
@@ -173,6 +183,9 @@ func (t *Txn) explainLock(err error) error {
 	case errors.Is(err, lock.ErrTimeout):
 		return errTimeout
 	case errors.Is(err, lock.ErrDeadlock):
+		if cycle, ok := errors.AsType[*lock.DeadlockError](err); ok {
+			t.logDeadlock(cycle)
+		}
 		return errDeadlock
 	case errors.Is(err, lock.ErrRevoked):
 		return t.Err()

@@ -31,7 +31,7 @@ func (t *Txn) LockRange(
 	if keys.Hi != nil && bytes.Compare(keys.Lo, keys.Hi) >= 0 {
 		return next, nil
 	}
-	if needed, err := t.aimAtKey(table, tree, next, mode); !needed {
+	if needed, err := t.aimAtKey(ctx, table, tree, next, mode, wait); !needed {
 		return next, err
 	}
 	key, err := t.node.locks.AcquireRange(ctx, &t.owner, keys, t.resource, mode, wait)
@@ -56,7 +56,7 @@ func (t *Txn) UnlockRange(table *Table, tree TreeID) {
 // it. With unique it also locks the key exclusively, which a key needs unless
 // another lock already keeps others from adding the same one.
 func (t *Txn) LockNewKey(ctx context.Context, table *Table, tree TreeID, key []byte, unique bool, wait time.Duration) error {
-	if needed, err := t.aimAtKey(table, tree, key, Exclusive); !needed {
+	if needed, err := t.aimAtKey(ctx, table, tree, key, Exclusive, wait); !needed {
 		return err
 	}
 	return t.explainLock(t.node.locks.AcquireNew(ctx, &t.owner, t.resource, unique, wait))
@@ -68,7 +68,7 @@ func (t *Txn) LockNewKey(ctx context.Context, table *Table, tree TreeID, key []b
 func (t *Txn) LockKeyAlone(
 	ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration,
 ) (fresh bool, err error) {
-	if needed, err := t.aimAtKey(table, tree, key, mode); !needed {
+	if needed, err := t.aimAtKey(ctx, table, tree, key, mode, wait); !needed {
 		return false, err
 	}
 	fresh, err = t.node.locks.AcquireAlone(ctx, &t.owner, t.resource, mode, wait)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"iter"
 	"slices"
@@ -36,6 +37,7 @@ func (t *Txn) Snapshot() *Catalog {
 }
 
 func (t *Txn) takeSnapshot() {
+	t.noteUse()
 	switch {
 	case t.snapshot != nil:
 	case t.ReadsPast():
@@ -146,7 +148,10 @@ type Reader struct {
 
 // Get returns a key's value.
 func (r Reader) Get(key []byte) (value []byte, found bool, err error) {
-	if own := r.txn.writes.Get(r.id, key, r.asOf); own != nil {
+	own, err := r.txn.writes.Get(r.id, key, r.asOf)
+	if err != nil {
+		return nil, false, r.txn.explain(err)
+	} else if own != nil {
 		return own.Value, !own.Delete, nil
 	}
 	if value, found, err = r.tree.Get(key); err != nil {
@@ -160,6 +165,9 @@ func (r Reader) Get(key []byte) (value []byte, found bool, err error) {
 func (r Reader) Prefetch(key []byte, upcoming iter.Seq[[]byte]) { r.tree.Prefetch(key, upcoming) }
 
 func (t *Txn) explain(err error) error {
+	if err != nil && errors.Is(err, writeset.ErrSpill) {
+		return errorf(TooLarge, "%w: free space in the temporary directory, or commit in smaller parts", err)
+	}
 	if missing, ok := errors.AsType[*missingPack](err); ok && t.ReadsPast() && t.snapshot != nil {
 		return t.explainPast(missing)
 	}
@@ -177,7 +185,7 @@ func (r Reader) Stale() bool {
 }
 
 // Estimate returns about how many keys the tree has, without I/O.
-func (r Reader) Estimate() int64 { return r.tree.Estimate() + int64(r.txn.writes.Keys(r.id)) }
+func (r Reader) Estimate() int64 { return r.tree.Estimate() + r.txn.writes.Keys(r.id) }
 
 // EstimateRange returns about how many committed keys lie in [lo, hi), where nil is open.
 func (r Reader) EstimateRange(lo, hi []byte) (int64, error) {
@@ -215,6 +223,9 @@ func (c *Cursor) Next() bool {
 			return false
 		}
 		own := c.own.Peek(c.key)
+		if c.own.Err() != nil {
+			return false
+		}
 		if !c.ended {
 			order := 0
 			if own != nil {
@@ -242,4 +253,4 @@ func (c *Cursor) Key() []byte { return c.key }
 func (c *Cursor) Value() []byte { return c.value }
 
 // Err returns the error that ended the cursor, if one did.
-func (c *Cursor) Err() error { return c.txn.explain(c.committed.Err()) }
+func (c *Cursor) Err() error { return c.txn.explain(cmp.Or(c.committed.Err(), c.own.Err())) }

@@ -24,6 +24,7 @@ func tableOf(n *engine.Node, name string) *engine.Table {
 func TestOwnWritesAtEachMark(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, keys := newSite(t, faultstore.Objects), rapid.IntRange(0, 15)
+		s.large = rapid.SampledFrom([]int64{0, 100, 1000}).Draw(t, "large")
 		n := s.found(nil, "t")
 		s.commit(n, fill("t", 8, 1))
 		s.checkpoint(n)

@@ -26,7 +26,9 @@ type ServeOptions struct {
 	Listen string
 	// HTTP is the address for [DB.Handler]. Empty serves no HTTP.
 	HTTP string
-	TLS  TLSMode
+	// Pprof adds Go's profiles to HTTP, under /debug/pprof/.
+	Pprof bool
+	TLS   TLSMode
 	// TLSCert and TLSKey name PEM files. Without them the server makes a
 	// self-signed certificate.
 	TLSCert, TLSKey string
@@ -40,6 +42,7 @@ func (o *ServeOptions) Flags() *flag.FlagSet {
 	set := newFlagSet()
 	set.StringVar(&o.Listen, "listen", o.Listen, "`address` for MySQL clients")
 	set.StringVar(&o.HTTP, "http", o.HTTP, "`address` for /metrics, /healthz and /leader")
+	set.BoolVar(&o.Pprof, "pprof", o.Pprof, "add Go's profiles to --http, under /debug/pprof/")
 	set.StringVar((*string)(&o.TLS), "tls", string(o.TLS), "TLS `mode`: on, off or required")
 	set.StringVar(&o.TLSCert, "tls-cert", o.TLSCert, "PEM `file` of the certificate chain; without one it is self-signed")
 	set.StringVar(&o.TLSKey, "tls-key", o.TLSKey, "PEM `file` of the certificate's key")
@@ -78,6 +81,9 @@ type listeners struct {
 }
 
 func (o ServeOptions) listen() (l listeners, err error) {
+	if o.Pprof && o.HTTP == "" {
+		return l, errors.New("pprof needs an http address to serve its profiles on")
+	}
 	if l.sql, err = listenOn("listen", o.Listen); err != nil || o.HTTP == "" {
 		return l, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/layersql/layersql/sqlfront/internal/logs"
+	"github.com/layersql/layersql/sqlfront/internal/metrics"
 	"github.com/layersql/layersql/sqlfront/internal/wire"
 )
 
@@ -39,7 +40,11 @@ func (db *DB) Serve(o ServeOptions) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{db: db, listeners: l}
-	if err := s.start(wire.Options{TLS: secure, RequireTLS: o.TLS == TLSRequired, Logger: db.options.Logger}); err != nil {
+	routes := db.Handler()
+	if o.Pprof {
+		routes = metrics.WithProfiles(routes)
+	}
+	if err := s.start(wire.Options{TLS: secure, RequireTLS: o.TLS == TLSRequired, Logger: db.options.Logger}, routes); err != nil {
 		return nil, errors.Join(err, l.close())
 	}
 	line := db.options.Logger.Info().Stringer("listen", s.Addr()).Stringer("role", db.node.Role())
@@ -64,7 +69,7 @@ func (db *DB) permitAddress(listen string) error {
 	return err
 }
 
-func (s *Server) start(o wire.Options) error {
+func (s *Server) start(o wire.Options, routes http.Handler) error {
 	db, address := s.db, s.Addr().(*net.TCPAddr)
 	if err := db.pipeline.Globals().Configure("port", int64(address.Port)); err != nil {
 		return err
@@ -78,7 +83,7 @@ func (s *Server) start(o wire.Options) error {
 	s.sql = wire.Serve(db.pipeline, s.listeners.sql, o)
 	if s.listeners.http != nil {
 		s.http = &http.Server{
-			Handler: db.Handler(), ErrorLog: logs.Standard(o.Logger), ReadTimeout: httpTimeout, WriteTimeout: httpTimeout,
+			Handler: routes, ErrorLog: logs.Standard(o.Logger), ReadTimeout: httpTimeout, WriteTimeout: httpTimeout,
 		}
 		s.serving.Go(func() {
 			if err := s.http.Serve(s.listeners.http); !errors.Is(err, http.ErrServerClosed) {

@@ -195,11 +195,42 @@ func TestMetricsCountOneNode(t *testing.T) {
 	for _, line := range []string{
 		`statements_total{kind="insert"} 2`, "statement_errors_total 1", "commit_seconds_count [1-9]", "checkpoint_seconds_count [1-9]",
 		`store_requests_total{operation="put"} [1-9]`, "leader 1", "lock_wait_seconds_count 0", "follower_lag_seconds 0",
+		`commit_seconds_bucket{le="60"} [1-9]`, `statement_duration_seconds_bucket{le="60"} [1-9]`,
 	} {
 		require.Regexp(t, "\nlayersql_"+line, metrics)
 	}
 	_, metrics = other.get("/metrics")
 	require.Contains(t, metrics, "\nlayersql_statement_errors_total 0\n")
+}
+
+func TestProfilesAreServedOnlyWhenAskedFor(t *testing.T) {
+	status, _ := start(t, "mem://", withHTTP).get("/debug/pprof/goroutine")
+	require.Equal(t, 404, status)
+	n := start(t, "mem://", withHTTP, func(_ *sqlfront.Options, o *sqlfront.ServeOptions) { o.Pprof = true })
+	_, profile := n.get("/debug/pprof/goroutine?debug=1")
+	require.Contains(t, profile, "goroutine profile")
+	status, _ = n.get("/debug/pprof/profile?seconds=1")
+	require.Equal(t, 200, status)
+	require.Equal(t, []int{200, 200}, n.statuses())
+	require.ErrorContains(t, sqlfront.ServeOptions{Listen: "127.0.0.1:0", Pprof: true}.Check(), "http")
+}
+
+func TestADeadlockIsLoggedWithBothStatements(t *testing.T) {
+	n := start(t, "mem://")
+	n.run("CREATE TABLE t (id INT PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)")
+	first, second := n.login("root", "app"), n.login("root", "app")
+	first.run("BEGIN", "DELETE FROM t WHERE id = 1")
+	second.run("BEGIN", "DELETE FROM t WHERE id = 2")
+	done := make(chan error)
+	go func() {
+		_, err := first.try("DELETE FROM t WHERE id = 2")
+		done <- err
+	}()
+	require.Eventually(t, func() bool { return strings.Contains(n.ask("SHOW PROCESSLIST"), "Waiting for row lock") }, patience, often)
+	second.refuses(1213, "DELETE FROM t WHERE id = 1")
+	require.NoError(t, <-done)
+	require.Contains(t, n.log.String(), `"statement":"DELETE FROM t WHERE id = 1"`)
+	require.Contains(t, n.log.String(), `"other_statement":"DELETE FROM t WHERE id = 2"`)
 }
 
 func TestLogHasNoLineForEachConnectionOrStatement(t *testing.T) {

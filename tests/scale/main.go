@@ -37,6 +37,7 @@ var parts = []part{
 	{"queue", (*bench).queue},
 	{"distant", (*bench).distant},
 	{"index", (*bench).index},
+	{"transaction", (*bench).transaction},
 }
 
 func main() {

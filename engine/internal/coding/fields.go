@@ -75,6 +75,9 @@ func (r *Reader) Fail(err error) {
 	}
 }
 
+// More reports whether any field is left.
+func (r *Reader) More() bool { return len(r.data) > 0 }
+
 // Finish returns the first failure. Bytes that are left over are one.
 func (r *Reader) Finish() error {
 	if len(r.data) > 0 {

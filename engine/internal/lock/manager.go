@@ -6,7 +6,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
+
+	"github.com/layersql/layersql/engine/internal/latency"
 )
 
 // The ways in which a request fails, beside its context's error.
@@ -33,6 +34,7 @@ type Owner struct {
 	bytes    int64
 
 	// Guarded by the manager's mutex.
+	label    any // the caller's, to know the owner by in a Wait
 	held     []*entry
 	holdings []*holding
 	ally     *Owner  // the two never block each other, and wait as one
@@ -59,7 +61,7 @@ type Held struct {
 // Stats counts a manager's work.
 type Stats struct {
 	Held, Waits, Deadlocks int64
-	Waited                 time.Duration
+	Waited                 latency.Histogram
 }
 
 // Manager is a node's lock table. The zero value is ready.
@@ -71,6 +73,7 @@ type Manager struct {
 	trees    map[string]*tree
 	grown    bool
 	searches uint64
+	waiters  map[*waiter]bool // those whose callers are waiting
 	stats    Stats
 }
 
@@ -93,7 +96,16 @@ func (m *Manager) Revoke(o *Owner) { o.era = math.MaxUint64 }
 func (m *Manager) Ally(o, holder *Owner) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	o.ally = holder
+	if o.ally = holder; holder != nil && holder.label == nil {
+		holder.label = o.label
+	}
+}
+
+// Label gives the owner what stands for it in a Wait, as it will for an ally that has none.
+func (m *Manager) Label(o *Owner, label any) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	o.label = label
 }
 
 func (m *Manager) entryLocked(r Resource) *entry {
@@ -126,49 +138,6 @@ func (m *Manager) dropIfUnusedLocked(e *entry) {
 	}
 }
 
-// Release gives up the owner's newest lock on r, if it has one.
-func (m *Manager) Release(o *Owner, r Resource) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for i, e := range slices.Backward(o.held) {
-		if e.resource == string(r) {
-			o.held = slices.Delete(o.held, i, i+1)
-			o.bytes -= entryBytes + int64(len(r))
-			m.releaseLocked(o, e)
-			return
-		}
-	}
-}
-
-func (m *Manager) releaseLocked(o *Owner, e *entry) {
-	// After a revocation the owner still lists entries that no longer list it.
-	if i := slices.IndexFunc(e.holders, func(h holder) bool { return h.owner == o }); i >= 0 {
-		e.holders = slices.Delete(e.holders, i, i+1)
-		m.settleLocked(e)
-	}
-}
-
-// ReleaseAll gives up all the owner's locks, and clears a revocation.
-func (m *Manager) ReleaseAll(o *Owner) {
-	if o.era == 0 {
-		return
-	}
-	m.mu.Lock()
-	for _, h := range o.holdings {
-		t := h.tree
-		t.removeHoldings(func(other *holding) bool { return other == h })
-		*h = holding{newKeys: keySet{unsorted: emptied(h.newKeys.unsorted)}}
-		m.settleTreeLocked(t)
-	}
-	o.holdings = o.holdings[:0]
-	for _, e := range slices.Backward(o.held) {
-		m.releaseLocked(o, e)
-	}
-	o.held = emptied(o.held)
-	m.mu.Unlock()
-	o.era, o.bytes = 0, 0
-}
-
 // HeldBy lists the owner's locks, but for its new keys.
 func (m *Manager) HeldBy(o *Owner) []Held {
 	m.mu.Lock()
@@ -191,8 +160,8 @@ func (m *Manager) HeldBy(o *Owner) []Held {
 
 // Restore gives a prepared transaction its locks and new keys, whoever else holds
 // them: that is the transaction that prepared it, or one that is about to be revoked.
-func (m *Manager) Restore(locks []Held, newKeys []Resource) *Owner {
-	o := &Owner{prepared: true}
+func (m *Manager) Restore(locks []Held, newKeys []Resource, label any) *Owner {
+	o := &Owner{prepared: true, label: label}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.Enlist(o)
@@ -240,7 +209,7 @@ func (m *Manager) Stats() Stats {
 	stats.Held = int64(len(m.entries))
 	for _, t := range m.trees {
 		for _, h := range t.searchers {
-			stats.Held += int64(1 + h.shared.settled.Len() + h.exclusive.settled.Len())
+			stats.Held += int64(h.ranges())
 		}
 	}
 	return stats

@@ -140,7 +140,7 @@ func TestAlliesPassEachOther(t *testing.T) {
 func TestRevocationSparesPreparedLocks(t *testing.T) {
 	inBubble(t, func(t *testing.T, m *table) {
 		m.take(&m.a, "prepared", lock.Exclusive)
-		prepared := m.Restore(m.HeldBy(&m.a), nil)
+		prepared := m.Restore(m.HeldBy(&m.a), nil, nil)
 		m.ReleaseAll(&m.a)
 		m.take(&m.a, "open", lock.Exclusive)
 		waiter := m.ask(&m.b, "prepared", lock.Shared)

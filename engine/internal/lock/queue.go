@@ -140,8 +140,8 @@ func (e *entry) admit() {
 	e.waiters = still
 }
 
-// closesCycleLocked reports whether those that w waits for wait, in the end, for w.
-func (m *Manager) closesCycleLocked(w *waiter) bool {
+// cycleLocked returns the owner that waits for w's, if w waits in the end for that one. Otherwise it returns nil.
+func (m *Manager) cycleLocked(w *waiter) *Owner {
 	m.searches++
 	self := w.owner.party()
 	for pending := []*waiter{w}; len(pending) > 0; {
@@ -154,8 +154,8 @@ func (m *Manager) closesCycleLocked(w *waiter) bool {
 			}
 			return party != self
 		}) {
-			return true
+			return next.owner
 		}
 	}
-	return false
+	return nil
 }

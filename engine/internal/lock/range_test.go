@@ -57,7 +57,7 @@ func TestRangesKeepOutExactlyTheirKeys(t *testing.T) {
 			}
 		}
 		if rapid.Bool().Draw(r, "prepared") {
-			m.Restore(m.HeldBy(&m.a), nil)
+			m.Restore(m.HeldBy(&m.a), nil, nil)
 			m.RevokeAll()
 		}
 		for k := 'a'; k <= 't'; k++ {
@@ -107,6 +107,26 @@ func TestSearchesCannotStarveAnInsert(t *testing.T) {
 		m.ReleaseAll(&m.b)
 		require.NoError(t, <-search)
 	})
+}
+
+func TestATableLockReplacesTheLocksWithinIt(t *testing.T) {
+	m, elsewhere := table{t: t}, lock.Resource(nil).Key(2, 1, []byte("k"))
+	m.take(&m.a, string(elsewhere), lock.Exclusive)
+	alone := m.a.Bytes()
+	m.take(&m.a, string(key("read")), lock.Shared)
+	m.take(&m.a, string(key("written")), lock.Exclusive)
+	m.lockGap(&m.a, "a", "c")
+	m.lockGap(&m.a, "e", "f")
+	m.lockGap(&m.a, "h", "i")
+	require.NoError(t, m.insert(&m.a, "new", 0))
+
+	m.ReleaseWithin(&m.a, 1, lock.Shared)
+	m.take(&m.b, string(key("read")), lock.Exclusive)
+	require.Error(t, m.try(&m.b, string(key("written")), lock.Shared))
+	require.Error(t, m.insert(&m.b, "b", 0))
+	m.ReleaseWithin(&m.a, 1, lock.Exclusive)
+	require.Equal(t, alone, m.a.Bytes())
+	require.Error(t, m.try(&m.b, string(elsewhere), lock.Shared))
 }
 
 func TestRevocationEndsWaitsForRanges(t *testing.T) {

@@ -164,18 +164,22 @@ func (m *Manager) grantOrQueueLocked(r *request, e *entry, mayWait bool) (*waite
 		return nil, ErrWouldWait
 	}
 	w := m.enqueueLocked(*r, e)
-	if len(w.behind) > 0 && m.closesCycleLocked(w) {
+	if len(w.behind) > 0 && m.cycleLocked(w) != nil {
 		w.behind = nil // Fairness is not worth a deadlock.
 		m.settleLocked(w.entry)
 		if w.answered {
 			return nil, nil
 		}
 	}
-	if m.closesCycleLocked(w) {
+	if other := m.cycleLocked(w); other != nil {
 		m.stats.Deadlocks++
-		m.withdrawLocked(w, ErrDeadlock)
-		return nil, ErrDeadlock
+		m.withdrawLocked(w, &DeadlockError{w.target(), other.label})
+		return nil, w.err
 	}
+	if m.waiters == nil {
+		m.waiters = map[*waiter]bool{}
+	}
+	m.waiters[w] = true
 	m.stats.Waits++
 	return w, nil
 }
@@ -206,7 +210,8 @@ func (m *Manager) await(ctx context.Context, w *waiter, patience time.Duration) 
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.stats.Waited += time.Since(w.since)
+	m.stats.Waited.Observe(time.Since(w.since))
+	delete(m.waiters, w)
 	if !w.answered {
 		m.withdrawLocked(w, err)
 	}

@@ -103,9 +103,11 @@ const unsortedKeys = 4096
 type keySet struct {
 	unsorted []string
 	sorted   btree.Set[string]
+	bytes    int64
 }
 
 func (set *keySet) add(key string) {
+	set.bytes += spanBytes + int64(len(key))
 	if len(set.unsorted) < unsortedKeys {
 		set.unsorted = append(set.unsorted, key)
 	} else {

@@ -42,6 +42,16 @@ func (h *holding) modesAt(key string) (modes Modes) {
 	return modes
 }
 
+func (h *holding) hasExclusive() bool { return h.exclusive.hasGrowing || h.stepModes.Covers(Exclusive) }
+
+// ranges returns about how many the holding has.
+func (h *holding) ranges() int {
+	if !h.searches {
+		return 0
+	}
+	return 1 + h.shared.settled.Len() + h.exclusive.settled.Len()
+}
+
 // keepStep makes the newest range final.
 func (h *holding) keepStep() {
 	if h.stepModes == 0 {
@@ -71,8 +81,9 @@ func (t *tree) addNewKey(o *Owner, key string) {
 	if !h.inserts {
 		h.inserts, t.inserters = true, append(t.inserters, h)
 	}
+	before := h.newKeys.bytes
 	h.newKeys.add(key)
-	o.bytes += spanBytes + int64(len(key))
+	o.bytes += h.newKeys.bytes - before
 }
 
 // holdingOf finds or makes the owner's holding, in memory that its last transaction left.

@@ -146,4 +146,3 @@ func (m *Manifest) NextSpan(packs []LoggedPack, changes []SchemaChange) Span {
 	span.Open, span.Packs, span.Changes = false, slices.Concat(span.Packs, packs), slices.Concat(span.Changes, changes)
 	return span
 }
-

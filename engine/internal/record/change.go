@@ -136,10 +136,7 @@ func ReadTable(r *coding.Reader) Table {
 func readTree(r *coding.Reader) Tree {
 	tree := Tree{ID: readTreeID(r), HasRoot: r.Bool()}
 	if tree.HasRoot {
-		var err error
-		if tree.Root, err = layered.DecodeRoot(bytes.Clone(r.Bytes())); err != nil {
-			r.Fail(err)
-		}
+		tree.Root = readRoot(r)
 	}
 	return tree
 }

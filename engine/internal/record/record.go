@@ -23,6 +23,7 @@ const (
 	Advance                          // Epoch
 	AddPin                           // Pin
 	RemovePin                        // Pin.Name
+	CommitMerged                     // Base and Merged, then Writes
 )
 
 // Record is one atomic change to a node's state.
@@ -35,6 +36,9 @@ type Record struct {
 	Name    epoch.Name
 	Epoch   epoch.Epoch
 	Pin     Pin
+	Merged  []MergedTree
+	// Base is the timestamp of the state whose trees were merged into.
+	Base prepare.Timestamp
 }
 
 // Append encodes the record.
@@ -59,6 +63,10 @@ func (c *Record) Append(data []byte) []byte {
 		WritePin(w, c.Pin)
 	case RemovePin:
 		w.Text(c.Pin.Name)
+	case CommitMerged:
+		w.Uint(uint64(c.Base))
+		coding.WriteList(w, c.Merged, writeMergedTree)
+		writeTrees(w, c.Writes)
 	}
 	return w.Data
 }
@@ -66,7 +74,7 @@ func (c *Record) Append(data []byte) []byte {
 // Decode reads what Append wrote.
 func Decode(data []byte) (*Record, error) {
 	r := coding.NewReader(data)
-	c := &Record{Kind: Kind(r.UintUpTo(uint64(RemovePin)))}
+	c := &Record{Kind: Kind(r.UintUpTo(uint64(CommitMerged)))}
 	switch c.Kind {
 	case Commit:
 		c.Changes = coding.ReadList(r, readChange)
@@ -83,6 +91,9 @@ func Decode(data []byte) (*Record, error) {
 		c.Pin = ReadPin(r)
 	case RemovePin:
 		c.Pin.Name = r.Text()
+	case CommitMerged:
+		c.Base, c.Merged = prepare.Timestamp(r.Uint()), coding.ReadList(r, readMergedTree)
+		c.Writes = coding.ReadList(r, readTreeWrites)
 	default:
 		r.Fail(errors.New("a record has no kind"))
 	}

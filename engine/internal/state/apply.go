@@ -4,9 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
+	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/record"
 	"github.com/layersql/layersql/layered"
 	"github.com/layersql/layersql/prepare"
@@ -72,6 +74,9 @@ func (d *Draft) Apply(p *Step) error {
 		if err = d.ChangeSchema(r.Changes, p.Tables, at); err == nil {
 			d.write(r.Writes, at)
 		}
+	case record.CommitMerged:
+		d.adopt(r.Merged, r.Base, at)
+		d.write(r.Writes, at)
 	case record.Prepare:
 		err = d.prepare(prepare.ID{XID: r.XID, PreparedAt: at}, r.Payload)
 	case record.CommitPrepared, record.RollbackPrepared:
@@ -148,6 +153,31 @@ func (d *Draft) write(trees []record.TreeWrites, at Timestamp) {
 				editor.Put(write.Key, write.Value, at)
 			}
 		}
+	}
+}
+
+// adopt puts merged roots under their trees. Ingest keeps what others have committed
+// since base, and no checkpoint lies between that and at.
+func (d *Draft) adopt(merged []record.MergedTree, base, at Timestamp) {
+	d.flush()
+	for _, m := range merged {
+		c := d.Find(m.Table)
+		if c.Tree(m.Tree) == nil {
+			continue
+		}
+		c = c.clone()
+		tree := c.Tree(m.Tree)
+		*tree = Tree{Tree: tree.Rebase(m.Root, base), born: at, Written: d.revision}
+		d.logRoot(m.Root, at)
+		d.set(c)
+	}
+}
+
+// logRoot notes that a record names a root, which begins a generation.
+func (d *Draft) logRoot(root layered.Root, at Timestamp) {
+	d.LoggedPacks = slices.Clip(d.LoggedPacks)
+	for id := range root.Packs() {
+		d.LoggedPacks, d.Generation = append(d.LoggedPacks, manifest.LoggedPack{ID: id, At: at}), nil
 	}
 }
 

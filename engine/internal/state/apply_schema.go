@@ -153,10 +153,7 @@ func (d *Draft) treesFor(table record.Table, old *Incarnation, at Timestamp) []T
 			continue
 		}
 		trees[i] = Tree{Tree: layered.NewTree(d.cache, described.Root), born: at, Written: d.revision}
-		d.LoggedPacks = slices.Clip(d.LoggedPacks)
-		for id := range described.Root.Packs() {
-			d.LoggedPacks, d.Generation = append(d.LoggedPacks, manifest.LoggedPack{ID: id, At: at}), nil
-		}
+		d.logRoot(described.Root, at)
 	}
 	return trees
 }

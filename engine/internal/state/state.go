@@ -71,7 +71,7 @@ type Incarnation struct {
 // Tree is one tree of an incarnation.
 type Tree struct {
 	*layered.Tree
-	// born is the timestamp of the DDL that made the tree. An older checkpoint's
+	// born is the timestamp of the DDL or the merge that made the tree. An older checkpoint's
 	// root is not this tree's, though the ids agree.
 	born Timestamp
 	// Written is the revision that last changed its keys.

@@ -21,7 +21,7 @@ func (s *State) Unsettle(records [][]byte) *State {
 	next.Unsettled = &Unsettled{tables: map[TableID]bool{}}
 	for _, encoded := range records {
 		r, err := record.Decode(encoded)
-		if err != nil || r.Kind != record.Commit || len(r.Changes) > 0 {
+		if err != nil || r.Kind != record.Commit && r.Kind != record.CommitMerged || len(r.Changes) > 0 {
 			next.Unsettled.catalog = true
 		}
 		for _, w := range r.Writes {

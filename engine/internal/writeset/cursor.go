@@ -20,6 +20,10 @@ type Cursor struct {
 	current bool   // next is the answer for the set at changes
 	changes uint64 // the set's
 	space   [48]byte
+
+	runs       *merge  // nil until the tree has runs
+	merged     *writes // whose runs those are
+	runChanges uint64  // the set's, when runs began
 }
 
 // Start aims the cursor at [lo, hi), where nil is open. It keeps neither slice.
@@ -47,8 +51,52 @@ func (c *Cursor) Peek(last []byte) *record.Write {
 	c.next, c.current, c.changes = nil, true, c.set.changes
 	if c.writes != nil {
 		c.seek(last)
+		c.seekRuns(last)
 	}
 	return c.next
+}
+
+// All returns a cursor over a whole tree, for Next.
+func (s *Set) All(t Tree) *Cursor {
+	c := &Cursor{}
+	c.Start(s, t, Now, nil, nil, false)
+	return c
+}
+
+// Next is Skip and Peek, for a caller that has no other keys.
+func (c *Cursor) Next() *record.Write {
+	var last []byte
+	if c.next != nil {
+		last = c.next.Key
+	}
+	c.Skip()
+	return c.Peek(last)
+}
+
+// Err returns the error for which Peek may have passed a write by.
+func (c *Cursor) Err() error {
+	if c.runs == nil {
+		return nil
+	}
+	return c.runs.err
+}
+
+func (c *Cursor) seekRuns(last []byte) {
+	if len(c.writes.runs) == 0 || c.Err() != nil {
+		return
+	}
+	if c.merged != c.writes || c.runChanges != c.set.runChanges {
+		lo, hi := c.lo, c.hi
+		if last != nil && c.reverse {
+			hi = last
+		} else if last != nil {
+			lo = last
+		}
+		c.runs, c.merged, c.runChanges = newMerge(c.writes.runs, c.asOf, lo, hi, c.reverse), c.writes, c.set.runChanges
+	}
+	if w := c.runs.beyond(last); w != nil && (c.next == nil || precedes(w.Key, c.next.Key, c.reverse)) {
+		c.next = w
+	}
 }
 
 // Skip says that the caller has passed the write that Peek returned.

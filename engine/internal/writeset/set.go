@@ -3,6 +3,9 @@
 // Every write is a step, and a Mark counts steps. The set can be read as it was
 // at any mark, so that a statement's scan does not meet the statement's own
 // writes, and it can return to any mark.
+//
+// A set that grows large can be spilled. Its writes then go to a temporary file, as
+// sorted runs, and all of this still holds.
 package writeset
 
 import (
@@ -41,11 +44,17 @@ type Set struct {
 	steps   []step
 	bytes   int64
 	changes uint64 // tells cursors that the set is not as they saw it
+
+	file         *file  // nil until the first Spill
+	spilledSteps Mark   // before those in steps
+	runChanges   uint64 // as changes, for the runs alone
 }
 
 type writes struct {
-	tree Tree
-	keys btree.Map[string, *version]
+	tree  Tree
+	keys  btree.Map[string, *version]
+	bytes int64  // of keys
+	runs  []*run // older than keys, the oldest first
 }
 
 type version struct {
@@ -81,15 +90,17 @@ func (s *Set) find(t Tree) *writes {
 	return nil
 }
 
+func (w *writes) empty() bool { return w.keys.Len() == 0 && len(w.runs) == 0 }
+
 // Mark returns the present point.
-func (s *Set) Mark() Mark { return Mark(len(s.steps)) }
+func (s *Set) Mark() Mark { return s.spilledSteps + Mark(len(s.steps)) }
 
 // Bytes estimates the memory that the set holds.
 func (s *Set) Bytes() int64 { return s.bytes }
 
 // Empty reports whether there is nothing to commit.
 func (s *Set) Empty() bool {
-	return !slices.ContainsFunc(s.trees, func(w *writes) bool { return w.keys.Len() > 0 })
+	return !slices.ContainsFunc(s.trees, func(w *writes) bool { return !w.empty() })
 }
 
 // Add records a write, whose memory it keeps.
@@ -102,7 +113,7 @@ func (s *Set) Add(t Tree, write record.Write) {
 	v := &version{Write: write, step: s.Mark()}
 	v.older, _ = w.keys.Set(text(v.Key), v)
 	s.steps = append(s.steps, step{w, v})
-	s.bytes += v.size()
+	s.bytes, w.bytes = s.bytes+v.size(), w.bytes+v.size()
 	s.changes++
 }
 
@@ -123,22 +134,43 @@ func (s *Set) remove(t Tree) {
 }
 
 // Get returns the last write to a key before a mark, or nil.
-func (s *Set) Get(t Tree, key []byte, asOf Mark) *record.Write {
-	if w := s.find(t); w != nil {
-		newest, _ := w.keys.Get(text(key))
-		if v := newest.asOf(asOf); v != nil {
-			return &v.Write
-		}
+func (s *Set) Get(t Tree, key []byte, asOf Mark) (*record.Write, error) {
+	w := s.find(t)
+	if w == nil {
+		return nil, nil
 	}
-	return nil
+	newest, _ := w.keys.Get(text(key))
+	if v := newest.asOf(asOf); v != nil {
+		return &v.Write, nil
+	}
+	if len(w.runs) == 0 {
+		return nil, nil
+	}
+	return w.spilledWrite(key, asOf)
 }
 
-// Keys returns how many keys of a tree have been written.
-func (s *Set) Keys(t Tree) int {
+// Keys returns about how many keys of a tree have been written.
+func (s *Set) Keys(t Tree) (count int64) {
 	if w := s.find(t); w != nil {
-		return w.keys.Len()
+		count = int64(w.keys.Len())
+		for _, r := range w.runs {
+			count += r.tree.Estimate()
+		}
 	}
-	return 0
+	return count
+}
+
+// Sizes yields each tree that has writes, with the memory that they would take if none were spilled.
+func (s *Set) Sizes(yield func(Tree, int64) bool) {
+	for _, w := range s.trees {
+		bytes := w.bytes
+		for _, r := range w.runs {
+			bytes += r.bytes
+		}
+		if !w.empty() && !yield(w.tree, bytes) {
+			return
+		}
+	}
 }
 
 // RollbackTo undoes the steps after a mark.
@@ -146,7 +178,8 @@ func (s *Set) RollbackTo(m Mark) {
 	if m >= s.Mark() {
 		return
 	}
-	for _, undone := range slices.Backward(s.steps[m:]) {
+	kept := max(m-s.spilledSteps, 0)
+	for _, undone := range slices.Backward(s.steps[kept:]) {
 		switch w, v := undone.writes, undone.version; {
 		case w == nil:
 		case v == nil:
@@ -154,14 +187,17 @@ func (s *Set) RollbackTo(m Mark) {
 			s.trees = append(s.trees, w)
 		case v.older == nil:
 			w.keys.Delete(text(v.Key))
-			s.bytes -= v.size()
+			s.bytes, w.bytes = s.bytes-v.size(), w.bytes-v.size()
 		default:
 			w.keys.Set(text(v.older.Key), v.older)
-			s.bytes -= v.size()
+			s.bytes, w.bytes = s.bytes-v.size(), w.bytes-v.size()
 		}
 	}
-	clear(s.steps[m:])
-	s.steps = s.steps[:m]
+	clear(s.steps[kept:])
+	s.steps = s.steps[:kept]
+	if m < s.spilledSteps {
+		s.rollbackRunsTo(m)
+	}
 	s.changes++
 }
 
@@ -173,25 +209,45 @@ func (s *Set) Reset() {
 	if cap(s.steps) > keptSteps {
 		s.steps = nil
 	}
+	if s.file != nil {
+		s.file.close()
+		s.file, s.spilledSteps = nil, 0
+	}
 	s.changes++
 }
 
-// Net returns the last write to each key, tree by tree.
-func (s *Set) Net() []record.TreeWrites {
+// Net returns the last write to each key, tree by tree. It lists without their
+// writes the trees for which skip, which may be nil, is true.
+func (s *Set) Net(skip func(Tree) bool) ([]record.TreeWrites, error) {
+	net := make([]record.TreeWrites, 0, len(s.trees))
 	total := 0
 	for _, w := range s.trees {
-		total += w.keys.Len()
-	}
-	net, all := make([]record.TreeWrites, 0, len(s.trees)), make([]record.Write, 0, total)
-	for _, w := range s.trees {
-		first := len(all)
-		w.keys.Scan(func(_ string, v *version) bool {
-			all = append(all, v.Write)
-			return true
-		})
-		if len(all) > first {
-			net = append(net, record.TreeWrites{Table: w.tree.Table, Tree: w.tree.ID, Writes: all[first:]})
+		if skip == nil || !skip(w.tree) {
+			total += w.keys.Len()
 		}
 	}
-	return net
+	all := make([]record.Write, 0, total)
+	for _, w := range s.trees {
+		first := len(all)
+		switch {
+		case w.empty():
+			continue
+		case skip != nil && skip(w.tree):
+		case len(w.runs) == 0:
+			w.keys.Scan(func(_ string, v *version) bool {
+				all = append(all, v.Write)
+				return true
+			})
+		default:
+			c := s.All(w.tree)
+			for write := c.Next(); write != nil; write = c.Next() {
+				all = append(all, record.NewWrite(write.Key, write.Value, write.Delete)) // Ingest must not keep whole pages.
+			}
+			if c.Err() != nil {
+				return nil, c.Err()
+			}
+		}
+		net = append(net, record.TreeWrites{Table: w.tree.Table, Tree: w.tree.ID, Writes: all[first:]})
+	}
+	return net, nil
 }

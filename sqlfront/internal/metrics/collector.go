@@ -32,6 +32,7 @@ type scrape chan<- prometheus.Metric
 func (s scrape) statements(stats pipeline.Stats) {
 	s.counters("statements_total", "Statements run.", "kind", stats.Statements)
 	s.seconds("statement_seconds_total", "Time spent in statements.", stats.StatementTime)
+	s.histogram("statement_duration_seconds", "Latency of statements.", &stats.Latency)
 	s.counter("statement_errors_total", "Statements that failed.", stats.Errors)
 	s.counter("slow_statements_total", "Statements that took longer than --slow-statement.", stats.Slow)
 	s.counter("connections_total", "Connections opened.", stats.Connections)
@@ -52,9 +53,9 @@ func (s scrape) position(status *engine.Status, leads bool) {
 }
 
 func (s scrape) work(status *engine.Status) {
-	s.timed("commit_seconds", "Latency of commits.", status.Commits, status.CommitTime)
+	s.histogram("commit_seconds", "Latency of commits.", &status.CommitLatency)
 	s.counter("commit_groups_total", "Writes to the log, each for one or more commits.", status.CommitGroups)
-	s.timed("lock_wait_seconds", "Waits for a lock.", status.LockWaits, status.LockWaitTime)
+	s.histogram("lock_wait_seconds", "Waits for a lock.", &status.LockWaitLatency)
 	s.counter("deadlocks_total", "Lock requests refused because they closed a cycle.", status.Deadlocks)
 	s.gauge("locks", "Locks held.", float64(status.Locks))
 	s.gauge("snapshots", "Open snapshots.", float64(status.Snapshots))
@@ -63,7 +64,7 @@ func (s scrape) work(status *engine.Status) {
 	s.counter("cache_misses_total", "Pages read from the store.", status.CacheMisses)
 	s.gauge("ingest_bytes", "Size of the changes that no checkpoint holds yet.", float64(status.IngestBytes))
 	s.gauge("log_bytes", "Size of the log that a restart would replay.", float64(status.LogBytes))
-	s.timed("checkpoint_seconds", "Duration of checkpoints.", status.Checkpoints, status.CheckpointTime)
+	s.histogram("checkpoint_seconds", "Duration of checkpoints.", &status.CheckpointLatency)
 	s.counter("checkpoint_bytes_total", "Bytes written by checkpoints.", status.CheckpointBytes)
 }
 
@@ -93,8 +94,13 @@ func (s scrape) counters(name, help, label string, values map[string]int64) {
 	}
 }
 
-func (s scrape) timed(name, help string, count int64, total time.Duration) {
-	s <- prometheus.MustNewConstSummary(describe(name, help), uint64(count), total.Seconds(), nil)
+func (s scrape) histogram(name, help string, h *engine.Histogram) {
+	buckets := map[float64]uint64{}
+	for bound, count := range h.Buckets() {
+		buckets[bound.Seconds()] = uint64(count)
+	}
+	count, total := h.Total()
+	s <- prometheus.MustNewConstHistogram(describe(name, help), uint64(count), total.Seconds(), buckets)
 }
 
 func describe(name, help string, labels ...string) *prometheus.Desc {

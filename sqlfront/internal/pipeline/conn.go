@@ -7,6 +7,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/vitess/go/mysql"
 
+	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/session"
@@ -45,6 +46,7 @@ type Conn struct {
 	session *session.Session
 	state   *transaction.State
 	ctx     *sql.Context
+	unlist  func() // takes the session's transaction off the node's list
 
 	result     Result
 	statements map[*Stmt]struct{}
@@ -54,7 +56,7 @@ type Conn struct {
 }
 
 func newConn(db *DB, client Client) *Conn {
-	c := &Conn{db: db, client: client}
+	c := &Conn{db: db, client: client, unlist: func() {}}
 	c.result.conn = c
 	c.process.init()
 	c.startSession()
@@ -72,11 +74,17 @@ func (c *Conn) startSession() {
 	c.SetClient(c.client)
 }
 
+// list shows the session's transaction as the connection's, once that has its id.
+func (c *Conn) list() {
+	c.unlist = c.session.Txn().Engine().Identify(engine.Client{ID: uint64(c.id), Statement: c.process.statement})
+}
+
 // endSession gives up everything that the session holds.
 func (c *Conn) endSession() {
 	if err := c.state.Close(); err != nil {
 		c.db.options.Logger.Warn().Err(err).Msg("cannot drop a connection's temporary tables")
 	}
+	c.unlist()
 	c.db.namedLocks.ReleaseAll(c.id)
 	for s := range c.statements {
 		s.free()
@@ -158,6 +166,7 @@ func (c *Conn) Reset() error {
 		database := c.Database()
 		c.endSession()
 		c.startSession()
+		c.list()
 		c.session.SetCurrentDatabase(database)
 		return nil
 	})

@@ -127,6 +127,7 @@ func (db *DB) Connect(client Client) (*Conn, error) {
 	c.id = db.lastID
 	c.session.SetConnectionId(c.id)
 	db.conns[c.id] = c
+	c.list()
 	return c, nil
 }
 

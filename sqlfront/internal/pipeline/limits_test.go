@@ -171,7 +171,14 @@ func TestKeysRowsAndTransactionsAreBounded(t *testing.T) {
 	c.fails("CREATE TABLE wide (a VARCHAR(10000), b VARCHAR(10000))", 1118)
 	fill(c, 100)
 	c.must("CREATE TABLE t (id INT PRIMARY KEY, v LONGTEXT)", "BEGIN", "INSERT INTO t VALUES (0, 'kept')")
-	c.fails("INSERT INTO t SELECT i, REPEAT('x', 100000) FROM n", 1114)
+	c.fails("INSERT INTO t VALUES (1, REPEAT('x', 5000000))", 1114)
 	c.must("COMMIT")
 	c.gives("SELECT v FROM t", "kept")
+
+	// Past the cap a transaction spills, and can commit but not be prepared.
+	const large = "INSERT INTO t SELECT i, REPEAT('x', 100000) FROM n WHERE i > 0"
+	c.must("XA START 'x'", large, "XA END 'x'")
+	c.fails("XA PREPARE 'x'", 1114)
+	c.must("BEGIN", large, "COMMIT")
+	c.gives("SELECT SUM(LENGTH(v)) > 9000000 FROM t", "1")
 }

@@ -2,9 +2,12 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
 )
 
 // process is what other goroutines may see of a connection, and how they stop it.
@@ -70,6 +73,11 @@ func (p *process) snapshot() activity {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.activity
+}
+
+// statement returns the start of what is running, without its passwords.
+func (p *process) statement() string {
+	return fmt.Sprintf("%.1000s", accounts.Redact(p.snapshot().text))
 }
 
 // Err is nil until the connection has been killed or closed.

@@ -11,6 +11,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/system"
 )
 
 // processList is the list as one connection may see it. The library reports
@@ -49,6 +50,7 @@ func (l processList) Processes() []sql.Process {
 func (c *Conn) showProcesses(full bool) result.Table {
 	table := result.Table{Columns: result.Text("Id", "User", "Host", "db", "Command", "Time", "State", "Info")}
 	table.Columns[0].Type, table.Columns[5].Type, table.Columns[7].Type = types.Uint64, types.Int64, types.LongText
+	states := system.RunningStates(c.db.node)
 	for _, p := range c.ctx.ProcessList.Processes() {
 		var database, info any
 		state := ""
@@ -56,7 +58,7 @@ func (c *Conn) showProcesses(full bool) result.Table {
 			database = p.Database
 		}
 		if p.Command == sql.ProcessCommandQuery {
-			if state, info = "executing", p.Query; !full {
+			if state, info = states(p.Connection), p.Query; !full {
 				info = fmt.Sprintf("%.100s", p.Query)
 			}
 		}

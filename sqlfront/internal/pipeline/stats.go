@@ -1,6 +1,10 @@
 package pipeline
 
-import "time"
+import (
+	"time"
+
+	"github.com/layersql/layersql/engine"
+)
 
 // verb is a kind of statement, as it is counted.
 type verb uint8
@@ -30,7 +34,7 @@ type counters struct {
 	statements   [uncounted]int64
 	errors, slow int64
 	fast         int64
-	busy         time.Duration
+	latency      engine.Histogram
 }
 
 func (c *counters) count(o outcome) {
@@ -38,7 +42,7 @@ func (c *counters) count(o outcome) {
 		return
 	}
 	c.statements[o.verb]++
-	c.busy += o.took
+	c.latency.Observe(o.took)
 	if o.failed {
 		c.errors++
 	}
@@ -55,13 +59,15 @@ func (c *counters) add(other counters) {
 		c.statements[v] += n
 	}
 	c.fast += other.fast
-	c.errors, c.slow, c.busy = c.errors+other.errors, c.slow+other.slow, c.busy+other.busy
+	c.errors, c.slow = c.errors+other.errors, c.slow+other.slow
+	c.latency.Add(&other.latency)
 }
 
 // Stats are a DB's totals since it was opened.
 type Stats struct {
 	Statements    map[string]int64 // by kind
 	StatementTime time.Duration
+	Latency       engine.Histogram
 	Errors, Slow  int64
 	FastPath      int64 // the statements that it ran
 	Connections   int64
@@ -89,7 +95,8 @@ func (db *DB) Stats() Stats {
 		stats.Statements[verbNames[v]] = n
 	}
 	stats.FastPath = total.fast
-	stats.StatementTime, stats.Errors, stats.Slow = total.busy, total.errors, total.slow
+	stats.Latency, stats.Errors, stats.Slow = total.latency, total.errors, total.slow
+	_, stats.StatementTime = stats.Latency.Total()
 	return stats
 }
 

@@ -86,6 +86,8 @@ var views = map[string]view{
 	),
 	"checkpoints": newView(func(ctx *sql.Context, n *engine.Node) ([]engine.CheckpointInfo, error) { return n.Checkpoints(ctx) },
 		checkpointFields...),
+	"transactions":      transactionsView,
+	"lock_waits":        lockWaitsView,
 	"checkpoint_tables": newView(fromMemory((*engine.Node).CheckpointTables), schemaField, tableField, idField),
 	"checkpoint_prepared": newView(fromMemory((*engine.Node).CheckpointPrepared),
 		text("data", func(p engine.Prepared) string { return p.XID.Global + p.XID.Branch }),

@@ -40,12 +40,28 @@ func text[T any](name string, get func(T) string) field[T] {
 	return field[T]{column{name, nameType}, func(t T) any { return get(t) }}
 }
 
+func longText[T any](name string, get func(T) string) field[T] {
+	f := text(name, get)
+	f.kind = types.LongText
+	return f
+}
+
 func flag[T any](name string, get func(T) bool) field[T] {
 	return field[T]{column{name, types.Boolean}, func(t T) any {
 		if get(t) {
 			return int8(1)
 		}
 		return int8(0)
+	}}
+}
+
+// when returns the field with NULL for whatever fails a test.
+func (f field[T]) when(known func(T) bool) field[T] {
+	return field[T]{f.column, func(t T) any {
+		if !known(t) {
+			return nil
+		}
+		return f.value(t)
 	}}
 }
 
