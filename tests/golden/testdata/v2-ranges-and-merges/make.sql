@@ -1,0 +1,21 @@
+-- Prepared branches with ranges, and commits that merged, on both sides of a checkpoint.
+CREATE TABLE slot (id INT PRIMARY KEY);
+INSERT INTO slot VALUES (10), (20), (30), (40);
+CREATE TABLE page (id INT PRIMARY KEY, body LONGBLOB);
+XA START 'held';
+SELECT id FROM slot WHERE id BETWEEN 5 AND 15 FOR UPDATE;
+INSERT INTO slot VALUES (1);
+XA END 'held';
+XA PREPARE 'held';
+INSERT INTO page VALUES (1, REPEAT('a', 17000000));
+CALL layer_checkpoint();
+XA START 'logged';
+SELECT id FROM slot WHERE id > 35 FOR SHARE;
+INSERT INTO slot VALUES (2);
+XA END 'logged';
+XA PREPARE 'logged';
+INSERT INTO page VALUES (3, 'small');
+BEGIN;
+INSERT INTO page VALUES (2, REPEAT('b', 17000000));
+INSERT INTO slot VALUES (25);
+COMMIT;
