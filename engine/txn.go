@@ -6,6 +6,7 @@ import (
 
 	"github.com/layersql/layersql/engine/internal/lock"
 	"github.com/layersql/layersql/engine/internal/record"
+	"github.com/layersql/layersql/engine/internal/state"
 	"github.com/layersql/layersql/engine/internal/writeset"
 )
 
@@ -29,25 +30,33 @@ var (
 type Txn struct {
 	node *Node
 
-	snapshot *state        // pinned, or nil
-	pinned   []*generation // by reads of the newest state
-	read     []*Table      // from snapshots
-	handles  []*handle
+	snapshot *state.State        // pinned, or nil
+	pinned   []*state.Generation // by reads of the newest state
+	read     []*Table            // from snapshots
+	handles  []*state.Handle
 
 	owner    lock.Owner
 	locked   []lockedTable
 	resource lock.Resource // scratch space
-	stepped  bool          // the last LockRange took a lock
+	// The locks took countedLocks bytes when a key was last asked for, in locked[lastLocked].
+	countedLocks int64
+	lastLocked   int
+	stepped      bool // the last LockRange took a lock
 	// unlocked is set once a managed follower has been asked for a shared lock. It
 	// cannot keep the leader from writing, so it serves such reads from the snapshot.
 	unlocked bool
 
-	// doubtful is why a catalog that it has been given may lack a change, or nil.
+	// at is the moment that it reads. Unless that is the present, it is unlocked.
+	at Point
+	// doubtful is why a catalog that it has been given cannot be relied on, or nil.
 	doubtful error
 
 	writes   writeset.Set
 	staging  staging
 	proposal proposal
+
+	client   Client
+	activity activity
 }
 
 // Begin returns a transaction.
@@ -59,7 +68,10 @@ func (t *Txn) Err() error {
 	if err := n.Err(); err != nil {
 		return err
 	}
-	if t.snapshot != nil && t.snapshot.resets != n.state.Load().resets {
+	if t.doubtful != nil && t.ReadsPast() {
+		return t.doubtful
+	}
+	if t.snapshot != nil && t.snapshot.Resets != n.state.Load().Resets {
 		return errReset
 	}
 	if !n.locks.Revoked(&t.owner) {
@@ -78,6 +90,7 @@ func (t *Txn) Mark() Mark { return t.writes.Mark() }
 func (t *Txn) RollbackTo(m Mark) {
 	t.writes.RollbackTo(m)
 	t.staging.rollbackTo(m)
+	t.activity.writes.Store(int64(t.Mark()))
 }
 
 // Wrote reports whether the transaction has rows to commit.
@@ -95,7 +108,7 @@ func (t *Txn) Delete(table *Table, tree TreeID, key []byte) error {
 }
 
 func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) error {
-	if !slices.Contains(table.trees, tree) {
+	if !slices.Contains(table.Trees(), tree) {
 		return errNoTree(table, tree)
 	}
 	if len(key) == 0 || len(key) > maxKeySize {
@@ -104,10 +117,14 @@ func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) e
 	if err := t.LockTable(context.Background(), table, IntentExclusive, 0); err != nil {
 		return err
 	}
+	if err := t.spillIfLarge(); err != nil {
+		return err
+	}
 	if err := t.checkSize(len(key) + len(value)); err != nil {
 		return err
 	}
-	t.writes.Add(writeset.Tree{Table: table.id, ID: tree}, record.NewWrite(key, value, remove))
+	t.writes.Add(writeset.Tree{Table: table.ID(), ID: tree}, record.NewWrite(key, value, remove))
+	t.activity.writes.Store(int64(t.Mark()))
 	return nil
 }
 
@@ -115,7 +132,7 @@ func (t *Txn) write(table *Table, tree TreeID, key, value []byte, remove bool) e
 const maxKeySize = 1 << 20
 
 func errNoTree(table *Table, tree TreeID) error {
-	return errorf(Invalid, "table %s has no tree %d", table.name, tree)
+	return errorf(Invalid, "table %s has no tree %d", table.Name(), tree)
 }
 
 func (t *Txn) checkSize(more int) error {
@@ -127,8 +144,8 @@ func (t *Txn) checkSize(more int) error {
 
 // CheckTimestamp returns the error that a commit at the caller's timestamp would get now.
 func (t *Txn) CheckTimestamp(at Timestamp) error {
-	_, err := t.node.state.Load().nextTimestamp(at, t.node.Manual())
-	return err
+	_, err := t.node.state.Load().NextTimestamp(at, t.node.Manual())
+	return refusalOf(err)
 }
 
 // Commit ends the transaction, whatever it returns. It commits at the caller's
@@ -139,11 +156,18 @@ func (t *Txn) Commit(ctx context.Context, at Timestamp) (Timestamp, error) {
 	if !t.Wrote() && len(t.staging.changes) == 0 {
 		return 0, t.node.Err()
 	}
-	if err := t.ready(ctx); err != nil {
+	if t.merges(at) {
+		// On a full disk the log may still take deletes.
+		if merged, err := t.commitByMerge(ctx); !isFull(err) || t.writtenBytes() > t.node.options.MemoryCap {
+			return merged, err
+		}
+	}
+	writes, err := t.ready(ctx)
+	if err != nil {
 		return 0, err
 	}
-	t.proposal.tables = t.staging.tables
-	return t.propose(record.Record{Kind: record.Commit, Changes: t.staging.changes, Writes: t.netWrites()}, at)
+	t.proposal.Tables = t.staging.tables
+	return t.propose(record.Record{Kind: record.Commit, Changes: t.staging.changes, Writes: writes}, at)
 }
 
 // Prepare hands the writes and locks to the node, to await an outcome under xid.
@@ -157,41 +181,55 @@ func (t *Txn) Prepare(ctx context.Context, xid XID, at Timestamp) (prepared Time
 	if len(t.staging.changes) > 0 {
 		return 0, errorf(Invalid, "a transaction with DDL cannot be prepared")
 	}
-	if err := t.ready(ctx); err != nil {
+	writes, err := t.ready(ctx)
+	if err != nil {
 		return 0, err
 	}
-	branch := record.Branch{Writes: t.netWrites(), Locks: t.node.locks.HeldBy(&t.owner)}
+	branch := record.Branch{Writes: writes, Locks: t.node.locks.HeldBy(&t.owner)}
 	return t.propose(record.Record{Kind: record.Prepare, XID: xid, Payload: branch.Encode()}, at)
 }
 
-func (t *Txn) ready(ctx context.Context) error {
+// ready returns the writes for a record that holds them all, once the node has room for it.
+func (t *Txn) ready(ctx context.Context) ([]record.TreeWrites, error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return nil, err
 	}
 	if err := t.Err(); err != nil || !t.Wrote() {
-		return err
+		return nil, err
 	}
-	return t.node.admit(ctx, t.writes.Bytes())
+	bytes := t.writtenBytes()
+	if limit := t.node.options.MemoryCap; bytes > limit && t.writes.Spilled() {
+		return nil, errorf(TooLarge, "a transaction that is prepared, or has DDL, must fit in the memory cap of %d bytes", limit)
+	}
+	if err := t.node.admit(ctx, bytes); err != nil {
+		return nil, err
+	}
+	return t.netWrites(nil)
 }
 
-// netWrites leaves out the trees that the transaction's own DDL has removed.
-func (t *Txn) netWrites() []record.TreeWrites {
-	s, all := t.newest(), t.writes.Net()
+// netWrites leaves out the trees that the transaction's own DDL has removed, and
+// lists those that are merged, if that is not nil, with their marks alone.
+func (t *Txn) netWrites(merged func(writeset.Tree) bool) ([]record.TreeWrites, error) {
+	all, err := t.writes.Net(merged)
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	s := t.newest()
 	kept := all[:0]
 	for _, w := range all {
-		if c := s.find(w.Table); c.tree(w.Tree) != nil {
-			w.Marks = c.table.marks()
+		if c := s.Find(w.Table); c.Tree(w.Tree) != nil {
+			w.Marks = c.Table.Marks()
 			kept = append(kept, w)
 		}
 	}
-	return kept
+	return kept, nil
 }
 
 func (t *Txn) propose(r record.Record, at Timestamp) (Timestamp, error) {
 	p := &t.proposal
-	p.record, p.at, p.owner = r, at, &t.owner
+	p.Record, p.At, p.owner = r, at, &t.owner
 	err := t.node.propose(p)
-	if at = p.at; cap(p.encoded) > keptEncoding {
+	if at = p.At; cap(p.encoded) > keptEncoding {
 		p.encoded = nil
 	}
 	*p = proposal{encoded: p.encoded, wake: p.wake}
@@ -206,14 +244,16 @@ func (t *Txn) Rollback() {
 	t.node.locks.ReleaseAll(&t.owner)
 	t.ReleaseSnapshot()
 	for _, g := range t.pinned {
-		g.pins.Add(-1)
+		g.Pins.Add(-1)
 	}
 	for _, h := range t.handles {
-		h.users.Add(-1)
+		h.Users.Add(-1)
 	}
 	t.pinned, t.read, t.handles, t.locked = emptied(t.pinned), emptied(t.read), emptied(t.handles), emptied(t.locked)
-	t.unlocked, t.doubtful = false, nil
+	t.unlocked, t.doubtful = t.ReadsPast(), nil
+	t.countedLocks, t.lastLocked = 0, 0
 	t.writes.Reset()
+	t.activity.reset()
 	t.endStaging()
 }
 

@@ -28,13 +28,15 @@ var (
 // lockedTable is a table that was current when the transaction locked it. Only the
 // transaction's own DDL can change it since.
 type lockedTable struct {
-	table *Table
-	modes lock.Modes
+	table    *Table
+	modes    lock.Modes
+	position int   // in Txn.locked
+	keyBytes int64 // of the locks on its keys
 }
 
 func (t *Txn) lockOn(id TableID) *lockedTable {
 	for i := range t.locked {
-		if t.locked[i].table.id == id {
+		if t.locked[i].table.ID() == id {
 			return &t.locked[i]
 		}
 	}
@@ -44,11 +46,11 @@ func (t *Txn) lockOn(id TableID) *lockedTable {
 // LockTable locks a table until the transaction ends, waiting at most wait. It
 // fails with [Replan] or [TableChanged] if the table is not the current version.
 func (t *Txn) LockTable(ctx context.Context, table *Table, mode LockMode, wait time.Duration) error {
-	held := t.lockOn(table.id)
-	if held != nil && held.modes.Covers(mode) && (held.table == table || t.staging.defines(table.id)) {
+	held := t.lockOn(table.ID())
+	if held != nil && held.modes.Covers(mode) && (held.table == table || t.staging.defines(table.ID())) {
 		return t.Err()
 	}
-	t.resource = t.resource.Table(table.id)
+	t.resource = t.resource.Table(table.ID())
 	fresh, err := t.acquire(ctx, mode, wait)
 	if err != nil {
 		return err
@@ -62,7 +64,7 @@ func (t *Txn) LockTable(ctx context.Context, table *Table, mode LockMode, wait t
 	switch {
 	case t.unlocked:
 	case held == nil:
-		t.locked = append(t.locked, lockedTable{table, lock.Modes(0).With(mode)})
+		t.locked = append(t.locked, lockedTable{table: table, modes: lock.Modes(0).With(mode), position: len(t.locked)})
 	default:
 		held.table, held.modes = table, held.modes.With(mode)
 	}
@@ -70,27 +72,27 @@ func (t *Txn) LockTable(ctx context.Context, table *Table, mode LockMode, wait t
 }
 
 func (t *Txn) checkCurrent(table *Table) error {
-	if t.staging.defines(table.id) {
+	if t.staging.defines(table.ID()) {
 		return nil
 	}
-	c := t.newest().live(table.id)
+	c := t.newest().Live(table.ID())
 	for _, seen := range t.read {
-		if (seen.key == table.key || seen.id == table.id) && (c == nil || !seen.SameDefinition(c.table)) {
+		if seen.inner().SameNameOrID(table.inner()) && (c == nil || !seen.SameDefinition(tableOf(c.Table))) {
 			return errTableChanged(table)
 		}
 	}
-	if c == nil || c.table != table {
+	if c == nil || c.Table != table.inner() {
 		return errReplan(table)
 	}
 	return nil
 }
 
 func errTableChanged(table *Table) error {
-	return errorf(TableChanged, "the definition of table %s has changed since the transaction began: run it again", table.name)
+	return errorf(TableChanged, "the definition of table %s has changed since the transaction began: run it again", table.Name())
 }
 
 func errReplan(table *Table) error {
-	return errorf(Replan, "the definition of table %s has just changed: run the statement again", table.name)
+	return errorf(Replan, "the definition of table %s has just changed: run the statement again", table.Name())
 }
 
 // LockKey locks a key, whether or not the tree has it, in a table that the
@@ -99,7 +101,7 @@ func errReplan(table *Table) error {
 func (t *Txn) LockKey(
 	ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration,
 ) (fresh bool, err error) {
-	if needed, err := t.aimAtKey(table, tree, key, mode); !needed {
+	if needed, err := t.aimAtKey(ctx, table, tree, key, mode, wait); !needed {
 		return false, err
 	}
 	fresh, err = t.node.locks.Acquire(ctx, &t.owner, t.resource, mode, wait)
@@ -107,20 +109,27 @@ func (t *Txn) LockKey(
 }
 
 // aimAtKey makes t.resource a key, and reports whether a lock on it must be asked for.
-func (t *Txn) aimAtKey(table *Table, tree TreeID, key []byte, mode LockMode) (needed bool, err error) {
-	if held := t.lockOn(table.id); held != nil && held.modes.Covers(mode) {
-		return false, nil
+func (t *Txn) aimAtKey(
+	ctx context.Context, table *Table, tree TreeID, key []byte, mode LockMode, wait time.Duration,
+) (needed bool, err error) {
+	if held := t.lockOn(table.ID()); held != nil {
+		if !held.modes.Covers(mode) {
+			err = t.tradeLocksIfMany(ctx, held, mode, wait)
+		}
+		if err != nil || held.modes.Covers(mode) {
+			return false, err
+		}
 	}
 	if err := t.checkSize(len(key)); err != nil {
 		return false, err
 	}
-	t.resource = t.resource.Key(table.id, uint32(tree), key)
+	t.resource = t.resource.Key(table.ID(), uint32(tree), key)
 	return t.mayLock(mode)
 }
 
 // UnlockKey releases a fresh lock on a key that turned out not to matter.
 func (t *Txn) UnlockKey(table *Table, tree TreeID, key []byte) {
-	t.resource = t.resource.Key(table.id, uint32(tree), key)
+	t.resource = t.resource.Key(table.ID(), uint32(tree), key)
 	t.node.locks.Release(&t.owner, t.resource)
 }
 
@@ -153,6 +162,7 @@ func (t *Txn) acquire(ctx context.Context, mode LockMode, wait time.Duration) (f
 
 // mayLock is false without an error where the snapshot stands in for shared locks.
 func (t *Txn) mayLock(mode LockMode) (bool, error) {
+	t.noteUse()
 	if mode == Exclusive || mode == IntentExclusive {
 		err := t.checkWritable()
 		return err == nil, err
@@ -173,6 +183,9 @@ func (t *Txn) explainLock(err error) error {
 	case errors.Is(err, lock.ErrTimeout):
 		return errTimeout
 	case errors.Is(err, lock.ErrDeadlock):
+		if cycle, ok := errors.AsType[*lock.DeadlockError](err); ok {
+			t.logDeadlock(cycle)
+		}
 		return errDeadlock
 	case errors.Is(err, lock.ErrRevoked):
 		return t.Err()
@@ -181,6 +194,9 @@ func (t *Txn) explainLock(err error) error {
 }
 
 func (t *Txn) checkWritable() error {
+	if t.ReadsPast() {
+		return errPast
+	}
 	if err := t.node.Writable(); err != nil {
 		return err
 	}

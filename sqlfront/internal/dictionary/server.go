@@ -14,7 +14,7 @@ type Process struct {
 	ID                   uint32
 	User, Host, Database string
 	Seconds              int64  // since its last statement began or ended
-	Statement            string // empty if it is idle
+	Statement, State     string // empty if it is idle
 }
 
 var processTable = &table{columns{
@@ -25,7 +25,7 @@ var processTable = &table{columns{
 		running := p.Statement != ""
 		rows = append(rows, row{
 			unsigned(p.ID), text(p.User), text(p.Host), textOrNull(p.Database), either(running, "Query", "Sleep"), value.Int(p.Seconds),
-			either(running, "executing", ""), textOrNull(p.Statement),
+			text(p.State), textOrNull(p.Statement),
 		})
 	}
 	return rows, nil

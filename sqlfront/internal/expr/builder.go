@@ -59,6 +59,15 @@ func (b *Builder) AddParam(p Param) int {
 	return len(b.params) - 1
 }
 
+// Values returns those that the parameters have while the statement is built.
+func (b *Builder) Values() []value.Value {
+	values := make([]value.Value, len(b.params))
+	for i, p := range b.params {
+		values[i] = p.Value
+	}
+	return values
+}
+
 // Memos returns how many memos the expressions built so far use.
 func (b *Builder) Memos() int { return b.memos }
 

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -100,16 +101,21 @@ func systemProcedure(name syntax.TableName) (system.Procedure, bool) {
 	return system.FindProcedure(name.Name)
 }
 
-func (c *Conn) callSystem(p system.Procedure, args []routine.Argument) (_ result.Table, err error) {
+func (c *Conn) callSystem(p system.Procedure, args []routine.Argument) (result.Table, error) {
 	if !p.Public {
 		if err := c.db.accounts.RequireAdministrator(c.ctx); err != nil {
 			return result.Table{}, err
 		}
 	}
-	values := make([]any, len(args))
-	for i, arg := range args {
-		if values[i], err = value.ToLibrary(arg.Value.Value, *arg.Value.Type); err != nil {
+	if p.Defines {
+		if err := cmp.Or(c.state.CommitImplicitly(), c.mayWrite()); err != nil {
 			return result.Table{}, err
+		}
+	}
+	values, printing := make([]any, len(args)), value.Context{Zone: c.Settings().TimeZone}
+	for i, arg := range args {
+		if v := arg.Value.Value; !v.IsNull() {
+			values[i] = printing.ToText(v, *arg.Value.Type)
 		}
 	}
 	return p.Call(c.ctx, c.db.node, values)

@@ -7,7 +7,6 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/dictionary"
-	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -61,11 +60,6 @@ func (d definitions) Version() *engine.Catalog {
 		return txn.Engine().Catalog()
 	}
 	return nil
-}
-
-// Past implements bind.Catalog.
-func (d definitions) Past(engine.Name, *expr.Expr, *expr.Builder) (rowstore.Table, error) {
-	return rowstore.Table{}, sqlerr.Unsupported("AS OF")
 }
 
 // Authorize implements bind.Catalog.

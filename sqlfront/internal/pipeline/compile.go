@@ -44,12 +44,15 @@ func newCandidate[Text string | []byte](c *Conn, text Text, args []Argument) can
 	for i := range args {
 		memory.params = append(memory.params, args[i].Value)
 	}
-	if q.params, memory.taken = memory.params, true; c.Settings().FastPath {
+	if q.params, memory.taken = memory.params, true; c.sharesPlans() {
 		memory.key = append(c.appendPlanKey(memory.key[:0], args), text...)
 		q.key, q.cached = memory.key, c.db.plans.Find(memory.key)
 	}
 	return q
 }
+
+// sharesPlans reports whether the connection uses the cache. One that reads the past would drop the plans of the present.
+func (c *Conn) sharesPlans() bool { return c.Settings().FastPath && !c.state.ReadsPast() }
 
 // appendPlanKey appends all but a statement's text that decides how it is bound.
 func (c *Conn) appendPlanKey(key []byte, args []Argument) []byte {

@@ -22,6 +22,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/summary"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
@@ -47,6 +48,7 @@ type DB struct {
 	globals    *variables.Globals
 	memory     *budget.Pool
 	plans      *plancache.Cache
+	statements summary.Table
 	routines   routines
 	links      objects.Cache
 	started    time.Time
@@ -128,6 +130,7 @@ func (db *DB) Connect(client Client) (*Conn, error) {
 	c.id = db.lastID
 	c.session.SetConnectionId(c.id)
 	db.conns[c.id] = c
+	c.list()
 	return c, nil
 }
 

@@ -27,7 +27,7 @@ func (h host) Session() *session.Session { return h.conn.session }
 // programCandidate looks for the plans of a program's query.
 func (c *Conn) programCandidate(query *routine.Query, frame []value.Value) candidate {
 	q := candidate{parsed: query.Statement, params: frame, variables: query.Scope}
-	if memory := c.memory(); c.Settings().FastPath && query.ID != 0 {
+	if memory := c.memory(); c.sharesPlans() && query.ID != 0 {
 		// No text starts with this byte.
 		memory.key = binary.AppendUvarint(append(c.appendPlanKey(memory.key[:0], nil), 0), query.ID)
 		q.key, q.cached = memory.key, c.db.plans.Find(memory.key)

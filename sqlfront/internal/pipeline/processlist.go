@@ -12,12 +12,14 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/system"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // processes leaves out other users' connections unless this one has PROCESS.
 func (c *Conn) processes() (list []dictionary.Process) {
 	seesAll := c.db.accounts.Has(c.ctx, sql.PrivilegeType_Process)
+	states := system.RunningStates(c.db.node)
 	for _, other := range c.db.connections() {
 		a := other.process.snapshot()
 		if other.Err() != nil || (!seesAll && a.user != c.session.Client().User) {
@@ -28,7 +30,7 @@ func (c *Conn) processes() (list []dictionary.Process) {
 			Seconds: int64(time.Since(a.since) / time.Second),
 		}
 		if a.running {
-			p.Statement = accounts.Redact(a.text)
+			p.Statement, p.State = accounts.Redact(a.text), cmp.Or(a.state, states(other.id))
 		}
 		list = append(list, p)
 	}

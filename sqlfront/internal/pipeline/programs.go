@@ -76,7 +76,7 @@ func (r *routines) put(name routineName, compiled *storedRoutine) {
 
 // findRoutine returns a procedure or a function as the newest catalog has it. The caller checks the privilege.
 func (c *Conn) findRoutine(kind syntax.ProgramKind, name engine.Name) (*storedRoutine, error) {
-	catalog := c.db.node.Catalog()
+	catalog := c.programCatalog()
 	links, err := c.db.links.Of(catalog)
 	if err != nil {
 		return nil, err
@@ -164,7 +164,7 @@ func (c *Conn) runEvent(name engine.Name, body, sqlMode string) error {
 	if err != nil {
 		return err
 	}
-	_, collation, err := homeOf(c.db.node.Catalog(), name)
+	_, collation, err := homeOf(c.programCatalog(), name)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -15,8 +16,14 @@ type request struct {
 	verb    verb
 	started time.Time
 	cancel  context.CancelCauseFunc
-	rows    uint64
-	fast    bool // its plan came from the cache
+	rows    uint64 // returned or changed
+	fast    bool   // its plan came from the cache
+
+	// These are for layersql.statements.
+	database   string
+	plan       *plancache.Statement
+	changed    uint64
+	readBefore int64
 
 	// These stop the watches on the caller's context and on the time limit. Each
 	// reports false if it was too late.
@@ -30,7 +37,7 @@ func (c *Conn) beginRequest(ctx context.Context, text string) error {
 	r := &c.result.request
 	now := time.Now()
 	running, cancel := c.process.begin(text, now, r.tainted)
-	*r = request{text: text, started: now, cancel: cancel}
+	*r = request{text: text, started: now, cancel: cancel, database: c.Database(), readBefore: c.session.Txn().RowsRead()}
 	c.ctx.Context = running
 	c.setClock(now)
 	limits := c.db.globals.Limits()
@@ -93,8 +100,11 @@ func (c *Conn) endRequest(err error) error {
 			Text: r.text, User: c.session.Client().User, Database: c.Database(), Connection: c.id, Took: o.took, Rows: r.rows, Err: err,
 		})
 	}
+	if o.verb != uncounted {
+		c.summarize(r, o, err)
+	}
 	c.process.end(c.Database(), o)
-	r.text = ""
+	r.text, r.plan = "", nil
 	return err
 }
 

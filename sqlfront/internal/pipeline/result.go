@@ -60,7 +60,7 @@ func (r *Result) started(err error) error {
 		r.Columns, r.streaming = e.Columns, true
 		return nil
 	}
-	r.request.rows = e.Affected
+	r.request.rows, r.request.changed = e.Affected, e.Affected
 	if err = c.endRequest(err); err != nil {
 		r.rest = ""
 	}

@@ -103,6 +103,7 @@ func (c *Conn) takeRun(q *candidate) (*plancache.Statement, *exec.Run, error) {
 	if err != nil {
 		return nil, nil, err
 	}
+	c.notePlan(s)
 	return s, s.TakeRun(env), nil
 }
 

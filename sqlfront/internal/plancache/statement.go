@@ -10,6 +10,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/plan"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/summary"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -21,6 +22,8 @@ type Statement struct {
 	Plan *plan.Plan
 	// Header describes its rows.
 	Header []result.Column
+	// Totals leads to where its executions are added up.
+	Totals summary.Shortcut
 
 	pins []pin
 	size int64

@@ -1,15 +1,30 @@
 package system
 
 import (
+	"github.com/dolthub/go-mysql-server/sql"
+
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
+	"github.com/layersql/layersql/sqlfront/internal/session"
+	"github.com/layersql/layersql/sqlfront/internal/summary"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Name is the name of the system database.
 const Name = "layersql"
+
+// Connection is what the tables ask of the connection that reads them.
+type Connection interface {
+	// Processes lists the connections that its account may see.
+	Processes() []dictionary.Process
+	// Statements returns the totals of the whole node.
+	Statements() []summary.Totals
+}
+
+func connectionOf(ctx *sql.Context) Connection { return session.Of(ctx).Connection.(Connection) }
 
 // Tables returns those of a node's system database.
 func Tables(node *engine.Node) (tables []*bind.Virtual) {

@@ -33,7 +33,7 @@ var (
 )
 
 var views = map[string]view{
-	"status": newView(fromMemory(func(n *engine.Node) []engine.Status { return []engine.Status{n.Status()} }),
+	"status": newView(statusOf, withHistory(
 		roleField,
 		text("mode", func(s engine.Status) string { return either(s.Manual, "manual", "managed") }),
 		termField,
@@ -57,7 +57,9 @@ var views = map[string]view{
 		number("lock_waits", func(s engine.Status) int64 { return s.LockWaits }),
 		number("deadlocks", func(s engine.Status) int64 { return s.Deadlocks }),
 		number("snapshots", func(s engine.Status) int64 { return s.Snapshots }),
-	),
+	)...),
+	"pins":           newView(fromMemory((*engine.Node).Pins), pinFields...),
+	"schema_changes": schemaChanges,
 	"tables": newView(fromMemory((*engine.Node).Tables),
 		schemaField, tableField, idField,
 		number("create_epoch", func(t engine.TableInfo) engine.Epoch { return t.CreateEpoch }).
@@ -77,6 +79,9 @@ var views = map[string]view{
 	),
 	"checkpoints": newView(func(ctx *sql.Context, n *engine.Node) ([]engine.CheckpointInfo, error) { return n.Checkpoints(ctx) },
 		checkpointFields...),
+	"transactions":      transactionsView,
+	"statements":        statementsView,
+	"lock_waits":        lockWaitsView,
 	"checkpoint_tables": newView(fromMemory((*engine.Node).CheckpointTables), schemaField, tableField, idField),
 	"checkpoint_prepared": newView(fromMemory((*engine.Node).CheckpointPrepared),
 		text("data", func(p engine.Prepared) string { return p.XID.Global + p.XID.Branch }),

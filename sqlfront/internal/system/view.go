@@ -37,6 +37,12 @@ func text[T any](name string, get func(T) string) field[T] {
 	return field[T]{column{name, nameType}, func(t T) value.Value { return value.String(get(t)) }}
 }
 
+func longText[T any](name string, get func(T) string) field[T] {
+	f := text(name, get)
+	f.kind = value.StringType(-1, value.DefaultCollation)
+	return f
+}
+
 func flag[T any](name string, get func(T) bool) field[T] {
 	boolean := value.Type{Base: value.TinyInt, Length: 3, DisplayWidth: 1}
 	return field[T]{column{name, boolean}, func(t T) value.Value { return value.Bool(get(t)) }}
@@ -45,6 +51,12 @@ func flag[T any](name string, get func(T) bool) field[T] {
 // moment is a time in UTC, or NULL for the zero time.
 func moment[T any](name string, get func(T) time.Time) field[T] {
 	f := field[T]{column{name, value.DatetimeType(value.MaxPrecision)}, func(t T) value.Value { return value.CivilOf(get(t).UTC()).Value() }}
+	return f.when(func(t T) bool { return !get(t).IsZero() })
+}
+
+// instant is shown in the session's zone, as a point is read. It is NULL for the zero time.
+func instant[T any](name string, get func(T) time.Time) field[T] {
+	f := field[T]{column{name, value.TimestampType(value.MaxPrecision)}, func(t T) value.Value { return value.InstantOf(get(t)).Value() }}
 	return f.when(func(t T) bool { return !get(t).IsZero() })
 }
 

@@ -20,6 +20,8 @@ type Connection interface {
 	Login() string
 	// NamedLocks returns the node's locks of GET_LOCK.
 	NamedLocks() *namedlock.Table
+	// Waiting shows a state in the process list until done is called.
+	Waiting(state string) (done func())
 	// LoadFile reads a file of up to limit bytes. It reports false if the account may not, or it cannot.
 	LoadFile(ctx *sql.Context, name string, limit int64) ([]byte, bool)
 }
@@ -99,6 +101,7 @@ func sleep(_ *call, env *expr.Env, v []value.Value) (value.Value, error) {
 		env.Warn(sqlerr.WrongArguments, "Incorrect arguments to sleep.")
 		return value.Int(0), nil
 	}
+	defer connectionOf(env).Waiting("User sleep")()
 	var over <-chan time.Time
 	if wait := waitOf(v[0].Float()); wait >= 0 {
 		over = time.After(wait)
@@ -157,6 +160,7 @@ func locking(name string, result typing, run lockBody, more ...param) function {
 }
 
 func getLock(env *expr.Env, locks *namedlock.Table, name string, timeout []value.Value) (value.Value, error) {
+	defer connectionOf(env).Waiting("User lock")()
 	acquired, err := locks.Acquire(env.Ctx, env.Ctx.ID(), name, waitOf(timeout[0].Float()))
 	return value.Bool(acquired), err
 }

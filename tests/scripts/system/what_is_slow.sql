@@ -1,0 +1,18 @@
+-- Statements that differ only in their literals are added up together, on any connection.
+CREATE TABLE t (id INT PRIMARY KEY, secret VARCHAR(10));
+INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'b');
+INSERT INTO t VALUES (1, 'c');
+-- !! 1062
+SELECT id FROM t WHERE secret = 'a';
+-- @use a.other
+SELECT id  FROM t /* again */ WHERE secret='b';
+SELECT 'hidden' FROM t WHERE id IN (1, 2);
+SELECT 'private' FROM t WHERE id IN (1, 2, 9);
+SELECT password is hunter;
+-- !! 1064
+SELECT database_name, shape, calls, errors, rows_read, rows_returned, rows_changed, seconds >= max_seconds
+FROM layersql.statements WHERE shape IS NULL OR shape LIKE '%T_ t %' OR shape LIKE '%FROM t %' ORDER BY shape;
+-- => NULL | NULL | 1 | 1 | 0 | 0 | 0 | 1
+-- => test | INSERT INTO t VALUES (?, ...) | 2 | 1 | 0 | 0 | 3 | 1
+-- => test | SELECT ? FROM t WHERE id IN (?, ...) | 2 | 0 | 4 | 4 | 0 | 1
+-- => test | SELECT id FROM t WHERE secret = ? | 2 | 0 | 6 | 3 | 0 | 1
