@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -30,6 +31,10 @@ const sessionSetUp = "SET character_set_client = utf8mb4, character_set_results 
 var fileDirectory = func() string {
 	pc := reflect.ValueOf(queries.MustParseTime).Pointer()
 	source, _ := runtime.FuncForPC(pc).FileLine(pc)
+	if !filepath.IsAbs(source) { // built with -trimpath
+		cache, _ := exec.Command("go", "env", "GOMODCACHE").Output()
+		source = filepath.Join(strings.TrimSpace(string(cache)), source)
+	}
 	return filepath.Join(filepath.Dir(filepath.Dir(source)), "testdata")
 }()
 
