@@ -15,7 +15,7 @@ import (
 )
 
 // replication are the forms of SHOW that list nothing on a server without a binary log.
-var replication = []string{"replica status", "slave status", "binary log status", "master status", "binary logs", "replicas"}
+var replication = []string{"replica status", "slave status", "binary log status", "master status", "binary logs"}
 
 // Needs returns the global privileges that a statement needs. It reports false for one that Run does not take.
 func Needs(statement ast.Statement) ([]sql.PrivilegeType, bool) {
@@ -25,11 +25,7 @@ func Needs(statement ast.Statement) ([]sql.PrivilegeType, bool) {
 	case *ast.CreateSpatialRefSys:
 		return []sql.PrivilegeType{sql.PrivilegeType_Super}, true
 	case *ast.Show:
-		subject := strings.ToLower(s.Type)
-		if slices.Contains(replication, subject) {
-			return []sql.PrivilegeType{sql.PrivilegeType_ReplicationClient}, true
-		}
-		return nil, subject == "plugins"
+		return []sql.PrivilegeType{sql.PrivilegeType_ReplicationClient}, slices.Contains(replication, strings.ToLower(s.Type))
 	}
 	return nil, false
 }

@@ -117,6 +117,7 @@ const (
 	generatedOnAutoKey        sqlerr.Code = 3109
 	jsonInKey                 sqlerr.Code = 3152
 	invisiblePrimaryKey       sqlerr.Code = 3522
+	noReferenceSystem         sqlerr.Code = 3548
 	systemSchema              sqlerr.Code = 3552
 	dropsParent               sqlerr.Code = 3730
 	virtualInForeignKey       sqlerr.Code = 3733

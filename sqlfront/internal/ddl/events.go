@@ -102,7 +102,7 @@ func (r *run) alterEvent(name engine.Name, event *codec.Event, spec *ast.EventSp
 }
 
 func (r *run) storeEvent(name engine.Name, event *codec.Event, spec *ast.EventSpec) error {
-	if spec.OnSchedule != nil && r.isOver(event) && event.Status == codec.Enabled {
+	if spec.OnSchedule != nil && r.isOver(event) && (spec.Status == ast.EventStatus_Undefined || event.Status == codec.Enabled) {
 		r.note(sqlerr.New(eventDisabled, "Event execution time is in the past. Event has been disabled"))
 		event.Status = codec.Disabled
 	}

@@ -133,6 +133,7 @@ func (d *draft) checkIndexes() error {
 		if (x.Kind == codec.FullText || x.Kind == codec.Spatial) && slices.ContainsFunc(x.parts, func(p *part) bool { return p.descending }) {
 			return sqlerr.New(wrongUsage, "Incorrect usage of spatial/fulltext/hash index and explicit index order")
 		}
+		d.shortenKey(x)
 		if err := check(x); err != nil {
 			return err
 		}
@@ -148,6 +149,23 @@ func (x *index) duplicates(other *index) bool {
 	return x.Kind == other.Kind && slices.EqualFunc(x.parts, other.parts, func(a, b *part) bool {
 		return a.column == b.column && a.prefix == b.prefix && a.descending == b.descending
 	})
+}
+
+// shortenKey keeps only a prefix of an overlong string in a key that is not unique, unless the mode is strict.
+func (d *draft) shortenKey(x *index) {
+	if x.Kind != codec.Plain || d.Env.Mode.Has(value.StrictMode) {
+		return
+	}
+	for _, p := range x.parts {
+		t := p.column.Type
+		if p.expression.exists() || t.Base != value.VarChar && (t.Base != value.Text || p.prefix == 0) {
+			continue
+		}
+		if longest := maxKeySize / int(t.Collation.CharacterSet().MaxLength()); cmp.Or(p.prefix, int(t.Length)) > longest {
+			p.prefix = longest
+			d.ctx.Warn(int(sqlerr.KeyTooLong), "%s", sqlerr.From(errKeyTooLong()).Message)
+		}
+	}
 }
 
 func checkOrdered(x *index) error {

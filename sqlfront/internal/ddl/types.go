@@ -2,9 +2,11 @@ package ddl
 
 import (
 	"math"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
+	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -19,6 +21,9 @@ const (
 
 // checkType refuses a declared type that could not be stored.
 func (d *draft) checkType(c *column) error {
+	if err := c.bindReferenceSystem(); err != nil {
+		return err
+	}
 	c.Type = codec.Storable(c.Type)
 	if c.Type.IsString() {
 		if _, err := parseCollation("", c.Type.Collation.Name()); err != nil {
@@ -28,6 +33,19 @@ func (d *draft) checkType(c *column) error {
 	if utf8.RuneCountInString(string(c.comment)) > longestComment {
 		return sqlerr.New(columnCommentTooLong, "Comment for field '%s' is too long (max = %d)", c.name, longestComment)
 	}
+	return nil
+}
+
+// bindReferenceSystem applies a geometry's SRID attribute.
+func (c *column) bindReferenceSystem() error {
+	if c.declared.SRID == nil {
+		return nil
+	}
+	id, err := strconv.ParseUint(string(c.declared.SRID.Val), 10, 32)
+	if _, known := types.SupportedSRIDs[uint32(id)]; err != nil || !known {
+		return sqlerr.New(noReferenceSystem, "There's no spatial reference system with SRID %s.", c.declared.SRID.Val)
+	}
+	c.Type.SRID, c.Type.HasSRID = uint32(id), true
 	return nil
 }
 

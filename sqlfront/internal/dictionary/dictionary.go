@@ -37,7 +37,9 @@ type Source struct {
 	Accounts *accounts.Accounts
 	Rights   *accounts.Rights
 	Zone     value.Zone
-	Host     Host
+	// Collation is that of the connection.
+	Collation sql.CollationID
+	Host      Host
 
 	dictionary *Dictionary
 }
@@ -45,7 +47,7 @@ type Source struct {
 // Host is what only the connection knows.
 type Host interface {
 	// DescribeView returns a view's columns.
-	DescribeView(name engine.Name) ([]result.Column, error)
+	DescribeView(name engine.Name) ([]bind.Result, error)
 	// Processes lists the connections that the account may see, by id.
 	Processes() []Process
 	// Variables, Status and UserVariables return values by name, as they are shown.

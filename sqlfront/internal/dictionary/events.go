@@ -39,11 +39,14 @@ var eventsTable = perDatabase(slices.Concat(columns{
 			text("SQL"), text(e.Body), either(e.At.IsZero(), "RECURRING", "ONE TIME"), eventTime(e, e.At),
 			textOrNull(quantity), textOrNull(unit), text(e.SQLMode),
 			eventTime(e, e.Starts), eventTime(e, e.Ends), text(eventStatuses[e.Status]), text(completionOf(e)),
-			instant(e.Created, 0), instant(e.Altered, 0), eventTime(e, e.Executed), text(e.Comment), unsigned(0),
+			instant(e.Created, 0), instant(e.Altered, 0), eventTime(e, e.Executed), text(e.Comment), unsigned(serverID),
 		}, context...))
 	}
 	return rows, err
 })
+
+// serverID is the default of server_id, which every node has.
+const serverID = 1
 
 func completionOf(e *codec.Event) string {
 	if e.Preserve {

@@ -150,7 +150,7 @@ var referentialConstraintsTable = perRelation(baseTable, slices.Concat(ofConstra
 	return rows, nil
 })
 
-// parentIndex names the index that a foreign key searches, or nothing if its parent is missing.
+// parentIndex names the index that a foreign key searches, if that exists and is unique.
 func (s *Source) parentIndex(key *codec.ForeignKey) (string, error) {
 	stored, found := s.Catalog.Table(objects.Parent(key))
 	if !found {
@@ -166,7 +166,7 @@ func (s *Source) parentIndex(key *codec.ForeignKey) (string, error) {
 			slots = append(slots, parent.Columns[position].Slot)
 		}
 	}
-	if i := parent.IndexLeadingWith(slots); i >= 0 {
+	if i := parent.IndexLeadingWith(slots); i >= 0 && parent.Indexes[i].Kind != codec.Plain {
 		return parent.Indexes[i].Name, nil
 	}
 	return "", nil

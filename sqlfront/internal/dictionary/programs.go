@@ -23,10 +23,14 @@ import (
 // inContext are the columns that end the tables of stored programs. Their text is kept in UTF-8, whatever the client sent.
 var inContext = columns{identifier("CHARACTER_SET_CLIENT"), identifier("COLLATION_CONNECTION"), identifier("DATABASE_COLLATION")}
 
-// context returns the values of inContext.
+// context returns the values of inContext. A program's literals take the collation of the connection that runs it.
 func (s *Source) context(database string) (row, error) {
+	literals := value.DefaultCollation
+	if s.Collation.CharacterSet() == literals.CharacterSet() {
+		literals = s.Collation
+	}
 	id, err := s.databaseCollation(database)
-	return row{text(value.DefaultCollation.CharacterSet().Name()), text(value.DefaultCollation.Name()), text(id.Name())}, err
+	return row{text(literals.CharacterSet().Name()), text(literals.Name()), text(id.Name())}, err
 }
 
 func definerText(d accounts.Definer) value.Value { return text(d.User + "@" + d.Host) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
+	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/result"
@@ -175,9 +176,25 @@ func (s *Source) relation(name engine.Name, kinds kind, temporary bool) (*relati
 			refusal := sqlerr.From(err)
 			s.Ctx.Warn(refusal.Num, "%s", refusal.Message)
 		}
-		r.Table = definitionOf(described)
+		r.Table = viewDefinition(described)
 	}
 	return r, nil
+}
+
+// viewDefinition gives a view's columns the defaults and comments of those that they show.
+func viewDefinition(results []bind.Result) *codec.Table {
+	var described []result.Column
+	for _, r := range results {
+		described = append(described, result.Column{Name: r.Name, Type: r.Type, Nullable: r.Nullable})
+	}
+	t := definitionOf(described)
+	for i, r := range results {
+		if r.Layout != nil {
+			origin := &r.Layout.Definition.Columns[r.Position]
+			t.Columns[i].Default, t.Columns[i].Comment = origin.Default, origin.Comment
+		}
+	}
+	return t
 }
 
 // definitionOf returns that of a table that would hold a result.

@@ -44,6 +44,8 @@ func (d *Dictionary) Show(ctx *sql.Context, show syntax.Show) (Shown, error) {
 		return s.project(d.other("collations"), filter{}, collationPicks...)
 	case syntax.ShowEngines:
 		return s.project(d.other("engines"), filter{}, enginePicks...)
+	case syntax.ShowPlugins:
+		return s.project(d.other("plugins"), filter{}, pluginPicks...)
 	case syntax.ShowProcedures, syntax.ShowFunctions:
 		return s.showRoutines(show.Subject)
 	case syntax.ShowOpenTables: // It lists the tables that MySQL's own cache holds.

@@ -11,7 +11,6 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/dictionary"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
-	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -32,7 +31,8 @@ func (c *Conn) dictionarySource() (*dictionary.Source, error) {
 	txn := c.session.Txn()
 	return &dictionary.Source{
 		Ctx: c.ctx, Catalog: txn.Engine().Catalog(), Txn: txn, Links: &c.db.links,
-		Accounts: c.db.accounts, Rights: rights, Zone: c.Settings().TimeZone, Host: describingHost{c},
+		Accounts: c.db.accounts, Rights: rights, Zone: c.Settings().TimeZone, Collation: c.Settings().Collation,
+		Host: describingHost{c},
 	}, err
 }
 
@@ -112,14 +112,14 @@ type unchecked struct{ bind.Catalog }
 
 func (unchecked) Authorize(bind.Privilege) error { return nil }
 
-func (h describingHost) DescribeView(name engine.Name) ([]result.Column, error) {
+func (h describingHost) DescribeView(name engine.Name) ([]bind.Result, error) {
 	context := h.conn.bindContext(&candidate{})
 	context.Catalog = unchecked{context.Catalog}
 	bound, err := bind.Query(context, selectAll(name))
 	if err != nil {
 		return nil, err
 	}
-	return plancache.Describe(bound), nil
+	return bound.Results, nil
 }
 
 func (h describingHost) Processes() []dictionary.Process { return h.conn.processes() }

@@ -88,7 +88,7 @@ type Hit struct {
 // VisitHits reads the rows that match a search, as a read of its index sees them.
 func (t *Txn) VisitHits(ctx context.Context, table Table, read Read, s *TextSearch, visit func(Hit)) error {
 	index := read.Index
-	read.Index, read.Ranges = nil, RowRanges(s.Candidates())
+	read.Index, read.Ranges, read.Lazy = nil, RowRanges(s.Candidates()), false
 	var c Cursor
 	if err := t.Scan(ctx, &c, table, read); err != nil {
 		return err

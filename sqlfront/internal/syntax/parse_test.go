@@ -42,7 +42,7 @@ var respellings = [][2]string{
 	{"ALTER TABLE t ADD (a INT, b INT)", "ALTER TABLE t ADD a INT, ADD b INT"},
 	{"DROP TABLES t, u", "DROP TABLE t, u"},
 	{"LOCK TABLE t READ", "LOCK TABLES t READ"},
-	{"SHOW COLUMNS IN t", "SHOW COLUMNS FROM t"},
+	{"CREATE TABLE t (a ENUM(0x61, b'1100010', X'63'))", "CREATE TABLE t (a ENUM('a', 'b', 'c'))"},
 }
 
 func TestRespellings(t *testing.T) {

@@ -1,6 +1,10 @@
 package syntax
 
-import "strconv"
+import (
+	"math/big"
+	"strconv"
+	"strings"
+)
 
 // respellElement handles one column, key or constraint of a table. A second
 // element that it splits off starts with add.
@@ -69,6 +73,8 @@ func (r *reading) respellColumn(s span, add string) {
 		r.replace(dataType, 1, "GEOMETRYCOLLECTION")
 	case r.is(dataType, "BLOB", "(") && r.kind(dataType+2) == Integer:
 		r.replace(dataType, 4, blobHolding(r.text(dataType+2)))
+	case r.isAny(dataType, "ENUM", "SET") && r.text(dataType+1) == "(":
+		r.respellMembers(r.inside(dataType + 1))
 	}
 	checks := 0
 	for i := dataType + 1; i < s.end; i = r.next(i) {
@@ -86,6 +92,8 @@ func (r *reading) respellColumn(s span, add string) {
 			r.replace(i, 3, "NOT NULL AUTO_INCREMENT UNIQUE")
 		case r.is(i, "ASCII") && !r.isAny(i-1, "SET", "CHARSET"):
 			r.replace(i, 1, "CHARACTER SET latin1")
+		case r.is(i, "BYTE") && r.text(i-1) == ")":
+			r.replace(i, 1, "CHARACTER SET binary")
 		case r.is(i, "CHECK"):
 			if checks++; checks > 1 && !r.is(i-2, "CONSTRAINT") {
 				r.insertBefore(i, ", "+add) // The parser takes one to a column.
@@ -93,6 +101,21 @@ func (r *reading) respellColumn(s span, add string) {
 		case r.is(i, "REFERENCES") && r.find(span{i, s.end}, "ON", "MATCH") < s.end:
 			r.insertBefore(i, ", "+add+"FOREIGN KEY ("+QuoteName(r.value(s.first))+") ")
 			r.removeMatch(span{i, s.end})
+		}
+	}
+}
+
+// respellMembers writes as strings the members of an ENUM or a SET that are given as numbers in base 16 or 2.
+func (r *reading) respellMembers(s span) {
+	for i := s.first; i < s.end; i++ {
+		bitsPerDigit := map[Kind]int{Hex: 4, Bits: 1}[r.kind(i)]
+		if bitsPerDigit == 0 {
+			continue
+		}
+		digits := strings.TrimSuffix(r.text(i)[len("0x"):], "'")
+		if number, ok := new(big.Int).SetString("0"+digits, 1<<bitsPerDigit); ok {
+			member := number.FillBytes(make([]byte, (len(digits)*bitsPerDigit+7)/8))
+			r.replace(i, 1, QuoteString(string(member)))
 		}
 	}
 }

@@ -27,6 +27,7 @@ const (
 	ShowCharacterSets   Subject = "CHARACTER SET"
 	ShowCollations      Subject = "COLLATION"
 	ShowEngines         Subject = "ENGINES"
+	ShowPlugins         Subject = "PLUGINS"
 	ShowCreateDatabase  Subject = "CREATE DATABASE"
 	ShowCreateTable     Subject = "CREATE TABLE"
 	ShowCreateView      Subject = "CREATE VIEW"
@@ -78,6 +79,7 @@ var subjects = []struct {
 	{"VARIABLES", ShowVariables, filter}, {"STATUS", ShowStatus, filter}, {"PROCESSLIST", ShowProcesses, bare},
 	{"CHARACTER SET", ShowCharacterSets, filter}, {"CHAR SET", ShowCharacterSets, filter}, {"CHARSET", ShowCharacterSets, filter},
 	{"COLLATION", ShowCollations, filter}, {"ENGINES", ShowEngines, bare}, {"STORAGE ENGINES", ShowEngines, bare},
+	{"PLUGINS", ShowPlugins, bare},
 	{"CREATE DATABASE", ShowCreateDatabase, named}, {"CREATE SCHEMA", ShowCreateDatabase, named},
 	{"CREATE TABLE", ShowCreateTable, named}, {"CREATE VIEW", ShowCreateView, named}, {"CREATE TRIGGER", ShowCreateTrigger, named},
 	{"CREATE PROCEDURE", ShowCreateProcedure, named}, {"CREATE FUNCTION", ShowCreateFunction, named},
