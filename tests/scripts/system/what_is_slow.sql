@@ -16,3 +16,16 @@ FROM layersql.statements WHERE shape IS NULL OR shape LIKE '%T_ t %' OR shape LI
 -- => test | INSERT INTO t VALUES (?, ...) | 2 | 1 | 0 | 0 | 3 | 1
 -- => test | SELECT ? FROM t WHERE id IN (?, ...) | 2 | 0 | 4 | 4 | 0 | 1
 -- => test | SELECT id FROM t WHERE secret = ? | 2 | 0 | 6 | 3 | 0 | 1
+
+-- The process list says what a statement waits for.
+DO GET_LOCK('turn', 0);
+-- @use a.waiter
+-- @send
+SELECT GET_LOCK('turn', 60);
+-- @use a.other
+SELECT state FROM information_schema.processlist WHERE info LIKE 'SELECT GET_LOCK%';
+-- => User lock
+DO RELEASE_LOCK('turn');
+-- @use a.waiter
+-- @reap
+-- => 1
