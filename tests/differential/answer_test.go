@@ -65,9 +65,12 @@ func (c *client) run(s sqlgen.Statement) answer {
 	for _, row := range c.fetch(sqlgen.Statement{Text: "SHOW WARNINGS"}).rows {
 		a.warnings = append(a.warnings, strings.Join(strings.Split(row, " | ")[:2], " "))
 	}
-	a.warnings = slices.Compact(a.warnings)
+	// Notices that a syntax is deprecated are MySQL's own affair.
+	a.warnings = slices.DeleteFunc(slices.Compact(a.warnings), func(w string) bool { return slices.Contains(deprecations, w) })
 	return a
 }
+
+var deprecations = []string{`"Warning" "1287"`, `"Warning" "4095"`}
 
 func (c *client) fetch(s sqlgen.Statement) answer {
 	a := answer{from: c.name}
@@ -122,7 +125,7 @@ func (a *answer) read(rows *sql.Rows, folded bool) error {
 	types, err := rows.ColumnTypes()
 	values, targets := make([]sql.NullString, len(types)), make([]any, len(types))
 	for i, t := range types {
-		c := column{name: t.Name(), typeName: t.DatabaseTypeName()}
+		c := column{name: t.Name(), typeName: unsized.Replace(t.DatabaseTypeName())}
 		c.nullable, _ = t.Nullable()
 		if _, scale, ok := t.DecimalSize(); ok && !c.isFloat() {
 			c.scale = scale
@@ -140,6 +143,9 @@ func (a *answer) read(rows *sql.Rows, folded bool) error {
 	}
 	return err
 }
+
+// unsized hides that MySQL gives a computed TEXT or BLOB the type code of its size.
+var unsized = strings.NewReplacer("MEDIUMTEXT", "TEXT", "LONGTEXT", "TEXT", "MEDIUMBLOB", "BLOB", "LONGBLOB", "BLOB")
 
 func (c column) isFloat() bool { return c.typeName == "DOUBLE" || c.typeName == "FLOAT" }
 

@@ -60,6 +60,21 @@ func (d *difference) resembles(other *difference) bool {
 	return other != nil && d.aspect == other.aspect && d.got.number == other.got.number && d.want.number == other.want.number
 }
 
+// symptom is the same for differences that are likely to have one cause.
+func (d *difference) symptom() string {
+	switch d.aspect {
+	case inError:
+		return fmt.Sprint(d.got.number, d.want.number)
+	case inTypes:
+		for i, c := range d.got.columns {
+			if i < len(d.want.columns) && c != d.want.columns[i] {
+				return fmt.Sprint(c, d.want.columns[i])
+			}
+		}
+	}
+	return d.String()
+}
+
 func (d *difference) String() string {
 	return fmt.Sprintf("-- %s: %s\n-- %s: %s", d.got.from, d.describe(d.got, d.want), d.want.from, d.describe(d.want, d.got))
 }

@@ -43,7 +43,7 @@ const comparedFlags = query.MySqlFlag_NOT_NULL_FLAG | query.MySqlFlag_PRI_KEY_FL
 
 func describeColumns(t *testing.T, address, text string) (columns []string) {
 	server := netip.MustParseAddrPort(address)
-	params := &mysql.ConnParams{Host: server.Addr().String(), Port: int(server.Port()), Uname: "root", DbName: "differential"}
+	params := &mysql.ConnParams{Host: server.Addr().String(), Port: int(server.Port()), Uname: "root", DbName: *database}
 	conn, err := mysql.Connect(t.Context(), params)
 	require.NoError(t, err)
 	defer conn.Close()

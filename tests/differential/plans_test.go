@@ -29,7 +29,7 @@ func startPlans(t *testing.T) *plans {
 func (p *plans) load(schema *sqlgen.Schema, seed uint64) error {
 	p.schema, p.seed = schema, seed
 	err := p.admin.fill(schema, seed)
-	p.admin.must("REVOKE ALL PRIVILEGES, GRANT OPTION FROM "+sqlgen.Account, "GRANT ALL ON differential.* TO "+sqlgen.Account)
+	p.admin.must("REVOKE ALL PRIVILEGES, GRANT OPTION FROM "+sqlgen.Account, "GRANT ALL ON "+*database+".* TO "+sqlgen.Account)
 	p.planned.enter()
 	p.plain.enter()
 	return err

@@ -43,16 +43,20 @@ func (r search) run(t *testing.T) (tried int) {
 	if *statements > 0 {
 		wanted = *statements
 	}
+	reported := map[string]bool{}
 	for seed := *firstSeed; tried < wanted && found < *tolerance; seed++ {
 		schema, random := sqlgen.NewSchema(seed), rand.New(rand.NewPCG(seed, 1))
 		err := r.load(schema, seed)
 		for i := 0; i < r.perSchema && err == nil; i++ {
 			s := r.draw(schema, random)
 			tried++
-			if d := r.unexcused(s, true); d != nil {
+			if d := r.unexcused(s, true); d != nil && !reported[d.symptom()] {
+				reported[d.symptom()] = true
 				found++
 				t.Errorf("seed %d: the answers differ in %s\n%s", seed, d.aspect, r.shrink(schema, seed, s, d))
-				break
+				if err = r.load(schema, seed); d.aspect == inRows {
+					break // The same fault would show in other rows.
+				}
 			}
 		}
 		if err != nil {
@@ -109,7 +113,9 @@ func simplest[T any](current T, simpler func(T) iter.Seq[T], better func(current
 			}
 			if improved = place >= start && better(current, candidate); improved {
 				current = candidate
-				break
+				if err = r.load(schema, seed); d.aspect == inRows {
+					break // The same fault would show in other rows.
+				}
 			}
 			place++
 		}

@@ -15,8 +15,9 @@ import (
 )
 
 var (
-	mysqlAddress    = flag.String("mysql", "", "the address of a running MySQL to use, whose database differential is replaced")
-	layersqlAddress = flag.String("layersql", "", "the same for layersql")
+	mysqlAddress    = flag.String("mysql", "", "the address of a running MySQL to use")
+	layersqlAddress = flag.String("layersql", "", "the address of a running layersql to use")
+	database        = flag.String("database", "differential", "the database that is replaced on both")
 )
 
 func startLayersql(t *testing.T) (address string) {
@@ -83,7 +84,7 @@ func (c *client) must(statements ...string) { require.NoError(c.t, c.try(stateme
 
 // reset replaces the database with an empty one.
 func (c *client) reset() {
-	c.must("DROP DATABASE IF EXISTS differential", "CREATE DATABASE differential")
+	c.must("DROP DATABASE IF EXISTS "+*database, "CREATE DATABASE "+*database)
 	c.enter()
 }
 
@@ -93,5 +94,5 @@ func (c *client) enter() {
 		require.NoError(c.t, statement.Close())
 	}
 	clear(c.prepared)
-	c.must("USE differential", "SET sql_mode = DEFAULT, foreign_key_checks = 1, time_zone = '+00:00'")
+	c.must("USE "+*database, "SET sql_mode = DEFAULT, foreign_key_checks = 1, time_zone = '+00:00'")
 }
