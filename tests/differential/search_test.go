@@ -113,9 +113,7 @@ func simplest[T any](current T, simpler func(T) iter.Seq[T], better func(current
 			}
 			if improved = place >= start && better(current, candidate); improved {
 				current = candidate
-				if err = r.load(schema, seed); d.aspect == inRows {
-					break // The same fault would show in other rows.
-				}
+				break
 			}
 			place++
 		}

@@ -33,7 +33,12 @@ func (b *Builder) Cast(e *Expr, t value.Type) *Expr {
 	default:
 		convert = castToJSON
 	}
-	return b.cast(e, "cast(%s as "+spelled+")", t, t.IsTemporal() || t.Base == value.Year || t.Base == value.JSON, convert)
+	mayFail := t.IsTemporal() || t.Base == value.Year || t.Base == value.JSON
+	if t.IsTemporal() && e.Op == OpConstant && e.Type.IsText() && !e.Nullable { // as in DATE '2024-01-01'
+		v, err := convert(b.scratch(), e.Value, e.Type)
+		mayFail = v.IsNull() || err != nil
+	}
+	return b.cast(e, "cast(%s as "+spelled+")", t, mayFail, convert)
 }
 
 func (b *Builder) cast(e *Expr, form string, t value.Type, mayFail bool, convert conversion) *Expr {
