@@ -1,6 +1,7 @@
 package differential
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -27,6 +28,9 @@ var excuses = []excuse{
 	{"Order of evaluation", 100, overflowInCondition},
 	{"Trailing zeros", 200, trailingZerosOfBranches},
 	{"MySQL's plans", 200, rightWithPlainPlan},
+	{"Empty rollups", 100, groupingOfNoRows},
+	{"NULLIF", 100, typeOfNullIf},
+	{"Repeated warnings", 50, secondWarningOfCast},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
 
@@ -71,6 +75,31 @@ func trailingZerosOfBranches(_ *pair, s sqlgen.Statement, d *difference) bool {
 		return slices.Sorted(strings.Lines(trailingZeros.ReplaceAllString(strings.Join(a.rows, "\n")+"\n", `$1$2"`)))
 	}
 	return d.aspect == inRows && !s.Ordered && branching.MatchString(s.Text) && slices.Equal(unpadded(d.got), unpadded(d.want))
+}
+
+// groupingOfNoRows asks MySQL without the total of no rows, whose GROUPING it gets wrong.
+func groupingOfNoRows(p *pair, s sqlgen.Statement, d *difference) bool {
+	if d.aspect != inRows || !strings.Contains(s.Text, "GROUPING(") {
+		return false
+	}
+	s.Text, s.Prepared = grouping.ReplaceAllStringFunc(s.Text, func(call string) string {
+		all := 1<<(strings.Count(call, ",")+1) - 1
+		return fmt.Sprintf("IF(COUNT(*) = 0, %d, %s)", all, call)
+	}), false
+	return p.agrees(s, d)
+}
+
+var grouping = regexp.MustCompile(`GROUPING\([^()]*\)`)
+
+// typeOfNullIf accepts that MySQL makes a string of a date that passes through NULLIF.
+func typeOfNullIf(_ *pair, s sqlgen.Statement, d *difference) bool {
+	return d.aspect == inTypes && strings.Contains(s.Text, "NULLIF(")
+}
+
+// secondWarningOfCast accepts that MySQL adds 1366 to 1292 when it reads a CHAR as a DECIMAL.
+func secondWarningOfCast(_ *pair, s sqlgen.Statement, d *difference) bool {
+	rest := slices.DeleteFunc(slices.Clone(d.want.warnings), func(w string) bool { return w == `"Warning" "1366"` })
+	return d.aspect == inWarnings && strings.Contains(s.Text, "AS DECIMAL") && slices.Equal(d.got.warnings, rest)
 }
 
 // agrees reports whether MySQL now gives our answer, in the respect in which it did not.

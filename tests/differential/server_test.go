@@ -40,7 +40,8 @@ func startMySQL(t *testing.T) (address string) {
 	if *mysqlAddress != "" {
 		return *mysqlAddress
 	}
-	return mysqld.ForTest(t, "--innodb-file-per-table=OFF").Address
+	// InnoDB's own foreign keys are those of every release before 9.6.
+	return mysqld.ForTest(t, "--innodb-file-per-table=OFF", "--innodb-native-foreign-keys=ON").Address
 }
 
 // client is one connection.

@@ -141,6 +141,8 @@ func (c *Context) describe(loss Loss, given Value, from Type, target Target) *sq
 	name := "integer"
 	if to.Base == Decimal {
 		name = "decimal"
+	} else if to.IsFloat() {
+		name = strings.ToUpper(to.Name())
 	}
 	return sqlerr.New(sqlerr.WrongColumnValue, "Incorrect %s value: '%.128s' %s", name, text, where)
 }

@@ -157,7 +157,7 @@ func (c *Context) storeFloat(v Value, from, to Type) (Value, Loss) {
 		number, whole := NumberPrefix(v.Str())
 		f, _ = strconv.ParseFloat(number, 64) // Too large a number is infinite.
 		if !whole || number == "" {
-			loss = Cut
+			loss = Incorrect
 		}
 	} else {
 		f = c.ToFloat(v, from)

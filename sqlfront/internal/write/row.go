@@ -174,7 +174,11 @@ func (r *Row) refuseNull(position int) error {
 	case r.rules.nulls == nullsFromFile:
 		fault = sqlerr.New(nullInFile, "Column set to default value; NULL supplied to NOT NULL column '%s' at row %d", c.Name, r.rules.row)
 	}
-	r.put(position, c.Type.Zero())
+	zero := c.Type.Zero()
+	if c.Type.Base == value.Enum {
+		zero = c.Type.Member(0)
+	}
+	r.put(position, zero)
 	return r.rules.complain(fault)
 }
 
