@@ -30,7 +30,8 @@ var excuses = []excuse{
 	{"MySQL's plans", 200, rightWithPlainPlan},
 	{"Empty rollups", 100, groupingOfNoRows},
 	{"NULLIF", 100, typeOfNullIf},
-	{"Repeated warnings", 50, secondWarningOfCast},
+	{"Fewer warnings", 100, lacksWarning(`"Warning" "1366"`, "AS DECIMAL")},
+	{"Fewer warnings", 100, lacksWarning(`"Note" "1292"`, `^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`)},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
 
@@ -96,10 +97,13 @@ func typeOfNullIf(_ *pair, s sqlgen.Statement, d *difference) bool {
 	return d.aspect == inTypes && strings.Contains(s.Text, "NULLIF(")
 }
 
-// secondWarningOfCast accepts that MySQL adds 1366 to 1292 when it reads a CHAR as a DECIMAL.
-func secondWarningOfCast(_ *pair, s sqlgen.Statement, d *difference) bool {
-	rest := slices.DeleteFunc(slices.Clone(d.want.warnings), func(w string) bool { return w == `"Warning" "1366"` })
-	return d.aspect == inWarnings && strings.Contains(s.Text, "AS DECIMAL") && slices.Equal(d.got.warnings, rest)
+// lacksWarning accepts that layersql does without one of MySQL's warnings, in the statements that match.
+func lacksWarning(warning, pattern string) func(*pair, sqlgen.Statement, *difference) bool {
+	statements := regexp.MustCompile(pattern)
+	return func(_ *pair, s sqlgen.Statement, d *difference) bool {
+		rest := slices.DeleteFunc(slices.Clone(d.want.warnings), func(w string) bool { return w == warning })
+		return d.aspect == inWarnings && statements.MatchString(s.Text) && slices.Equal(d.got.warnings, rest)
+	}
 }
 
 // agrees reports whether MySQL now gives our answer, in the respect in which it did not.

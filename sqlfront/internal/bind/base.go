@@ -120,8 +120,12 @@ func (b *binder) target(t *base, needed ...sql.PrivilegeType) (write.Target, err
 // checkOption returns what the views on the way to a table demand of a new row, or nil.
 // The row of an insert stands alone, so that conditions on other tables cannot apply.
 func (b *binder) checkOption(t *base, inserts bool) (*expr.Expr, error) {
+	return b.pathConditions(t, inserts, false)
+}
+
+// pathConditions is checkOption. If cascaded is set, it takes the conditions of all the views.
+func (b *binder) pathConditions(t *base, inserts, cascaded bool) (*expr.Expr, error) {
 	var conditions []*expr.Expr
-	cascaded := false
 	for _, s := range t.path[:len(t.path)-1] {
 		defer b.insideView(s.name, s.view)()
 		cascaded = cascaded || s.view.CheckOption == ast.ViewCheckOptionCascaded

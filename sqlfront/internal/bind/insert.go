@@ -247,7 +247,10 @@ func (ins *insertion) finishInsert(needed []sql.PrivilegeType) (err error) {
 		return err
 	}
 	ins.CheckOption, err = ins.checkOption(ins.base, true)
-	ins.Registers = ins.registers(ins.base, append(read, ins.CheckOption)...)
+	if err == nil && ins.Replace {
+		ins.Replaceable, err = ins.pathConditions(ins.base, true, true)
+	}
+	ins.Registers = ins.registers(ins.base, append(read, ins.CheckOption, ins.Replaceable)...)
 	return err
 }
 

@@ -13,6 +13,7 @@ const (
 	counterExhausted   sqlerr.Code = 1467
 	cascadeDuplicate   sqlerr.Code = 1761
 	cascadeTooDeep     sqlerr.Code = 3008
+	replacesHiddenRow  sqlerr.Code = 3059
 	checkViolated      sqlerr.Code = 3819
 )
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
 // cancelInterval is how many rows are written between looks at the context.
@@ -236,6 +237,9 @@ func (s *Insert) upsert(w *Writer, t *target) error {
 		if !s.Replace {
 			return s.updateDuplicate(w, t, duplicate.Key)
 		}
+		if err := s.requireReplaceable(w, t); err != nil {
+			return err
+		}
 		if t.mayOverwrite(duplicate.Index) {
 			return w.overwrite(t, duplicate.Key)
 		}
@@ -243,6 +247,21 @@ func (s *Insert) upsert(w *Writer, t *target) error {
 			return err
 		}
 	}
+}
+
+// requireReplaceable keeps REPLACE from deleting t.old through a view that does not show it.
+func (s *Insert) requireReplaceable(w *Writer, t *target) error {
+	if s.Replaceable == nil {
+		return nil
+	}
+	if err := w.load(t.Registers, &t.old); err != nil {
+		return err
+	}
+	shown, err := w.evaluate(s.Replaceable)
+	if err == nil && !shown.IsTrue() {
+		err = sqlerr.New(replacesHiddenRow, "REPLACE cannot be executed as it requires deleting rows that are not in the view")
+	}
+	return err
 }
 
 func (s *Insert) updateDuplicate(w *Writer, t *target, key []byte) error {

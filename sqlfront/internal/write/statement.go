@@ -87,6 +87,8 @@ type Insert struct {
 	Cells []Cell
 	// Rows is the number of rows in Cells.
 	Rows int
+	// Replaceable is what the view demands of a row that REPLACE deletes, or nil.
+	Replaceable *expr.Expr
 	// ReadsRow says that a cell reads the columns of its own row.
 	ReadsRow bool
 	// FromFile marks LOAD DATA.
@@ -128,7 +130,7 @@ func (s *Insert) Expressions(visit func(*expr.Expr)) {
 	for _, a := range s.OnDuplicate {
 		visitAll(visit, a.Value)
 	}
-	visitAll(visit, s.CheckOption)
+	visitAll(visit, s.CheckOption, s.Replaceable)
 	visitAll(visit, s.Returning...)
 }
 

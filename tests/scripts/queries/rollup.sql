@@ -39,7 +39,7 @@ SELECT UPPER(dept), COUNT(*) FROM spend GROUP BY 1 WITH ROLLUP;
 -- => DEV | 2
 -- => OPS | 3
 -- => NULL | 5
--- A condition outside sees the subtotals of all rows, and no rows have no total.
+-- A condition outside sees the subtotals of all rows, and no rows still have a total.
 SELECT * FROM (SELECT dept, SUM(cents) FROM spend GROUP BY dept WITH ROLLUP) r WHERE dept IS NULL;
 -- => NULL | 88
 SELECT dept, COUNT(*) FROM spend WHERE cents < 0 GROUP BY dept WITH ROLLUP;

@@ -2,8 +2,8 @@ package sqlgen
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 )
 
 // scope holds the columns of one query block, and those of all blocks around it.
@@ -126,11 +126,14 @@ func (g *generator) comparison(s scope, depth int) string {
 	return subject + not + " BETWEEN " + constant() + " AND " + constant()
 }
 
+// refusedUnderIn finds what MySQL takes there only in a derived table: windows, limits and computed keys.
+var refusedUnderIn = regexp.MustCompile(` OVER | LIMIT |GROUP BY [\w., ]*, x?\d`)
+
 func (g *generator) subqueryTest(s scope, depth int) string {
 	k, not := g.kindIn(s), g.oneOf(";NOT ")
 	rows := func(kinds ...kind) string {
 		text := "(" + g.query(s.inside(), kinds, depth).text + ")"
-		if strings.Contains(text, " OVER ") || strings.Contains(text, " LIMIT ") { // MySQL refuses these under IN.
+		if refusedUnderIn.MatchString(text) {
 			return "(SELECT * FROM " + text + " " + g.alias("t") + ")"
 		}
 		return text
