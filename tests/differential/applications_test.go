@@ -33,7 +33,7 @@ func TestApplications(t *testing.T) {
 				if line == "" || strings.HasPrefix(line, "--") {
 					continue
 				}
-				s := sqlgen.Statement{Text: strings.TrimLeft(line, "!=")}
+				s := sqlgen.Statement{Text: strings.ReplaceAll(strings.TrimLeft(line, "!="), "differential", *database)}
 				s.Ordered = strings.Contains(s.Text[strings.LastIndex(s.Text, ")")+1:], "ORDER BY")
 				got, want := ours.ask(s), theirs.ask(s)
 				if d := compare(got, want, anyType); d != nil {

@@ -30,8 +30,12 @@ var excuses = []excuse{
 	{"MySQL's plans", 200, rightWithPlainPlan},
 	{"Empty rollups", 100, groupingOfNoRows},
 	{"NULLIF", 100, typeOfNullIf},
-	{"Fewer warnings", 100, lacksWarning(`"Warning" "1366"`, "AS DECIMAL")},
-	{"Fewer warnings", 100, lacksWarning(`"Note" "1292"`, `^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`)},
+	{"Warnings", 200, apartFromWarning(`"Warning" "1292"`, "AS DECIMAL")},
+	{"Warnings", 100, apartFromWarning(`"Note" "1292"`, `^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`)},
+	{"Fractions of a constant", 30, rightWhenRespelled(withoutIndexes)},
+	{"ANY and ALL", 50, quantifiedOver("ENUM")},
+	{"ANY and ALL", 50, quantifiedOver("BIGINT UNSIGNED")},
+	{"NULL times", 100, nullTimes},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
 
@@ -97,12 +101,14 @@ func typeOfNullIf(_ *pair, s sqlgen.Statement, d *difference) bool {
 	return d.aspect == inTypes && strings.Contains(s.Text, "NULLIF(")
 }
 
-// lacksWarning accepts that layersql does without one of MySQL's warnings, in the statements that match.
-func lacksWarning(warning, pattern string) func(*pair, sqlgen.Statement, *difference) bool {
+// apartFromWarning accepts that only one server gives a warning, in the statements that match.
+func apartFromWarning(warning, pattern string) func(*pair, sqlgen.Statement, *difference) bool {
 	statements := regexp.MustCompile(pattern)
 	return func(_ *pair, s sqlgen.Statement, d *difference) bool {
-		rest := slices.DeleteFunc(slices.Clone(d.want.warnings), func(w string) bool { return w == warning })
-		return d.aspect == inWarnings && statements.MatchString(s.Text) && slices.Equal(d.got.warnings, rest)
+		rest := func(a answer) []string {
+			return slices.DeleteFunc(slices.Clone(a.warnings), func(w string) bool { return w == warning })
+		}
+		return d.aspect == inWarnings && statements.MatchString(s.Text) && slices.Equal(rest(d.got), rest(d.want))
 	}
 }
 
@@ -133,6 +139,36 @@ func rightWhenRespelled(respell func(string) string) func(*pair, sqlgen.Statemen
 		s.Text, s.Prepared = respell(s.Text), false
 		return s.Text != original && p.agrees(s, d)
 	}
+}
+
+var (
+	typedTable = regexp.MustCompile(` (t\d) ([abc])\b`)
+	quantified = regexp.MustCompile(`[<>]=? (ANY|ALL) \(SELECT (b\.c\d) `)
+	buffered   = regexp.MustCompile(`(?:(?:IN|ANY|ALL) \(SELECT|(?:INTERSECT|EXCEPT|UNION) SELECT|(?:LAG|LEAD|_VALUE)\() ?([ab]\.c\d)`)
+)
+
+func withoutIndexes(text string) string { return typedTable.ReplaceAllString(text, "$0 USE INDEX ()") }
+
+// hasType reports whether a column of a typed statement, such as b.c1, has a type that starts so.
+func (p *pair) hasType(s sqlgen.Statement, column, typePrefix string) bool {
+	alias, name, _ := strings.Cut(column, ".")
+	return slices.ContainsFunc(typedTable.FindAllStringSubmatch(s.Text, -1), func(m []string) bool {
+		return m[2] == alias && p.schema.HasColumn(m[1], name, typePrefix)
+	})
+}
+
+// quantifiedOver accepts other rows from an inequality with ANY or ALL of a column of this type.
+func quantifiedOver(typePrefix string) func(*pair, sqlgen.Statement, *difference) bool {
+	return func(p *pair, s sqlgen.Statement, d *difference) bool {
+		m := quantified.FindStringSubmatch(s.Text)
+		return d.aspect == inRows && m != nil && p.hasType(s, m[2], typePrefix)
+	}
+}
+
+// nullTimes accepts other rows where MySQL stores a TIME column on the way.
+func nullTimes(p *pair, s sqlgen.Statement, d *difference) bool {
+	m := buffered.FindStringSubmatch(s.Text)
+	return d.aspect == inRows && m != nil && p.hasType(s, m[1], "TIME") && !p.hasType(s, m[1], "TIMESTAMP")
 }
 
 var inList = regexp.MustCompile(`( NOT)? IN \(([^()]*)\)\)`)

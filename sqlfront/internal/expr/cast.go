@@ -21,7 +21,7 @@ func (b *Builder) Cast(e *Expr, t value.Type) *Expr {
 			spelled, convert = "unsigned", castToUnsigned
 		}
 	case value.Decimal:
-		convert = castToDecimal(t)
+		convert = castToDecimal(t, !e.IsSteady())
 	case value.Single, value.Double:
 		convert = castToFloat(t)
 	case value.Year:
@@ -79,8 +79,14 @@ func castToUnsigned(env *Env, v value.Value, from value.Type) (value.Value, erro
 	return castToInteger(env, v, from, true), nil
 }
 
-func castToDecimal(t value.Type) conversion {
+// castToDecimal has, as MySQL does, one more warning for text that varies and holds no number.
+func castToDecimal(t value.Type, varies bool) conversion {
 	return func(env *Env, v value.Value, from value.Type) (value.Value, error) {
+		if varies && v.Kind() == value.KindString && !from.Hex {
+			if number, _ := value.NumberPrefix(v.Str()); number == "" {
+				env.Warn(sqlerr.WrongColumnValue, "Incorrect DECIMAL value: '%.128s'", v.Str())
+			}
+		}
 		d, loss := value.Store(&env.Context, env.ToDecimal(v, from), value.FreeDecimalType, t)
 		if loss == value.OutOfRange {
 			env.Warn(sqlerr.OutOfRange, "Out of range value for column 'cast(%s as %s)' at row 1", FormatValue(v, from), t)
@@ -118,6 +124,9 @@ func castToDatetime(t value.Type) conversion {
 		civil, ok := env.ToDatetime(v, from)
 		switch {
 		case !ok:
+			return value.Value{}, nil
+		case from.Base == value.Timestamp && !env.Mode.Allows(civil):
+			env.WarnIncorrectDatetime(v, from)
 			return value.Value{}, nil
 		case t.Base == value.Date:
 			return civil.Midnight().Value(), nil

@@ -84,7 +84,9 @@ func (c *Context) Report(loss Loss, given Value, from Type, target Target) error
 // lenientTimeLoss tells a time that was misspelled from one that is out of range, as warnings do.
 func (c *Context) lenientTimeLoss(given Value, from, to Type) Loss {
 	if to.Base == Time {
-		if d, reading := c.ReadDuration(given, from); reading == Partial && max(d, -d) == MaxDuration || from.IsNumber() {
+		d, reading := c.ReadDuration(given, from)
+		number, _ := NumberPrefix(c.ToText(given, from))
+		if reading == Partial && max(d, -d) == MaxDuration || reading == Invalid && number != "" || from.IsNumber() {
 			return OutOfRange
 		}
 	} else if _, reading := c.ReadDatetime(given, from); reading == Complete {
