@@ -47,7 +47,7 @@ func describeColumns(t *testing.T, address, text string) (columns []string) {
 	conn, err := mysql.Connect(t.Context(), params)
 	require.NoError(t, err)
 	defer conn.Close()
-	result, err := conn.ExecuteFetch(text, 0, true)
+	result, err := conn.ExecuteFetch(text, 1, true)
 	require.NoError(t, err, text)
 	for _, f := range result.Fields {
 		columns = append(columns, fmt.Sprintf("%s.%s: %s, flags %#x", f.Table, f.Name, f.Type, f.Flags&uint32(comparedFlags)))

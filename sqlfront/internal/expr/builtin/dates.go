@@ -8,8 +8,8 @@ import (
 
 func init() {
 	dateType := fixed(value.DateType)
+	expr.Register(expr.Function{Name: "date", Min: 1, Max: 1, Strict: true, Bind: bindDate})
 	define(
-		function{name: "date", params: params{date}, result: dateType, eval: midnight},
 		function{name: "year", params: params{looseDate}, result: fixed(value.YearType), eval: year},
 		function{name: "quarter", params: params{looseDate}, result: digits(1),
 			eval: dateNumber(func(d value.Civil) int { return (d.Month() + 2) / 3 })},
@@ -43,8 +43,8 @@ func dateNumber(f func(value.Civil) int) body {
 	}
 }
 
-func midnight(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {
-	return v[0].Civil().Midnight().Value(), nil
+func bindDate(b *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
+	return b.Cast(args[0], value.DateType), nil
 }
 
 func year(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {
