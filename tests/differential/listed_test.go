@@ -1,6 +1,7 @@
 package differential
 
 import (
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -26,7 +27,17 @@ func (e excuse) allowance(statements int) int { return 3 + e.most*statements/100
 var excuses = []excuse{
 	{"Order of evaluation", 100, overflowInCondition},
 	{"Trailing zeros", 200, trailingZerosOfBranches},
+	{"Trailing zeros", 200, trailingZerosOfAddTime},
+	{"Casts of large floats", 30, overflowOfCast},
 	{"MySQL's plans", 200, rightWithPlainPlan},
+	{"Empty rollups", 100, groupingOfNoRows},
+	{"NULLIF", 100, typeOfNullIf},
+	{"Warnings", 200, apartFromWarning(`"Warning" "1292"`, "AS DECIMAL")},
+	{"Warnings", 100, apartFromWarning(`"Note" "1292"`, `^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`)},
+	{"Fractions of a constant", 30, rightWhenRespelled(withoutIndexes)},
+	{"ANY and ALL", 50, quantifiedOver("ENUM")},
+	{"ANY and ALL", 50, quantifiedOver("BIGINT UNSIGNED")},
+	{"NULL times", 100, nullTimes},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
 
@@ -73,6 +84,48 @@ func trailingZerosOfBranches(_ *pair, s sqlgen.Statement, d *difference) bool {
 	return d.aspect == inRows && !s.Ordered && branching.MatchString(s.Text) && slices.Equal(unpadded(d.got), unpadded(d.want))
 }
 
+var zerosOfFraction = regexp.MustCompile(`(:\d\d\.\d*[1-9])0+|(:\d\d)\.0+\b`)
+
+// trailingZerosOfAddTime accepts other spellings of the same times.
+func trailingZerosOfAddTime(_ *pair, s sqlgen.Statement, d *difference) bool {
+	unpadded := func(a answer) string { return zerosOfFraction.ReplaceAllString(strings.Join(a.rows, "\n"), "$1$2") }
+	return d.aspect == inRows && strings.Contains(s.Text, "ADDTIME(") && unpadded(d.got) == unpadded(d.want)
+}
+
+func overflowOfCast(_ *pair, s sqlgen.Statement, d *difference) bool {
+	return d.got.number == 0 && d.want.number == errOverflow && strings.Contains(s.Text, " AS SIGNED)")
+}
+
+// groupingOfNoRows asks MySQL without the total of no rows, whose GROUPING it gets wrong.
+func groupingOfNoRows(p *pair, s sqlgen.Statement, d *difference) bool {
+	if d.aspect != inRows || !strings.Contains(s.Text, "GROUPING(") {
+		return false
+	}
+	s.Text, s.Prepared = grouping.ReplaceAllStringFunc(s.Text, func(call string) string {
+		all := 1<<(strings.Count(call, ",")+1) - 1
+		return fmt.Sprintf("IF(COUNT(*) = 0, %d, %s)", all, call)
+	}), false
+	return p.agrees(s, d)
+}
+
+var grouping = regexp.MustCompile(`GROUPING\([^()]*\)`)
+
+// typeOfNullIf accepts that MySQL makes a string of a date that passes through NULLIF.
+func typeOfNullIf(_ *pair, s sqlgen.Statement, d *difference) bool {
+	return d.aspect == inTypes && strings.Contains(s.Text, "NULLIF(")
+}
+
+// apartFromWarning accepts that only one server gives a warning, in the statements that match.
+func apartFromWarning(warning, pattern string) func(*pair, sqlgen.Statement, *difference) bool {
+	statements := regexp.MustCompile(pattern)
+	return func(_ *pair, s sqlgen.Statement, d *difference) bool {
+		rest := func(a answer) []string {
+			return slices.DeleteFunc(slices.Clone(a.warnings), func(w string) bool { return w == warning })
+		}
+		return d.aspect == inWarnings && statements.MatchString(s.Text) && slices.Equal(rest(d.got), rest(d.want))
+	}
+}
+
 // agrees reports whether MySQL now gives our answer, in the respect in which it did not.
 func (p *pair) agrees(s sqlgen.Statement, d *difference) bool {
 	other := compare(d.got, p.theirs.ask(s), typeRule(s))
@@ -100,6 +153,36 @@ func rightWhenRespelled(respell func(string) string) func(*pair, sqlgen.Statemen
 		s.Text, s.Prepared = respell(s.Text), false
 		return s.Text != original && p.agrees(s, d)
 	}
+}
+
+var (
+	typedTable = regexp.MustCompile(` (t\d) ([abc])\b`)
+	quantified = regexp.MustCompile(`[<>]=? (ANY|ALL) \(SELECT (b\.c\d) `)
+	buffered   = regexp.MustCompile(`(?:(?:IN|ANY|ALL) \(SELECT|(?:INTERSECT|EXCEPT|UNION) SELECT|(?:LAG|LEAD|_VALUE)\() ?([ab]\.c\d)`)
+)
+
+func withoutIndexes(text string) string { return typedTable.ReplaceAllString(text, "$0 USE INDEX ()") }
+
+// hasType reports whether a column of a typed statement, such as b.c1, has a type that starts so.
+func (p *pair) hasType(s sqlgen.Statement, column, typePrefix string) bool {
+	alias, name, _ := strings.Cut(column, ".")
+	return slices.ContainsFunc(typedTable.FindAllStringSubmatch(s.Text, -1), func(m []string) bool {
+		return m[2] == alias && p.schema.HasColumn(m[1], name, typePrefix)
+	})
+}
+
+// quantifiedOver accepts other rows from an inequality with ANY or ALL of a column of this type.
+func quantifiedOver(typePrefix string) func(*pair, sqlgen.Statement, *difference) bool {
+	return func(p *pair, s sqlgen.Statement, d *difference) bool {
+		m := quantified.FindStringSubmatch(s.Text)
+		return d.aspect == inRows && m != nil && p.hasType(s, m[2], typePrefix)
+	}
+}
+
+// nullTimes accepts other rows where MySQL stores a TIME column on the way.
+func nullTimes(p *pair, s sqlgen.Statement, d *difference) bool {
+	m := buffered.FindStringSubmatch(s.Text)
+	return d.aspect == inRows && m != nil && p.hasType(s, m[1], "TIME") && !p.hasType(s, m[1], "TIMESTAMP")
 }
 
 var inList = regexp.MustCompile(`( NOT)? IN \(([^()]*)\)\)`)
