@@ -20,6 +20,7 @@ const (
 	indexScan    access = "index"
 	rangeScan    access = "range"
 	indexMerge   access = "index_merge"
+	fullText     access = "fulltext"
 	lookup       access = "ref"
 	uniqueLookup access = "eq_ref"
 	constantRow  access = "const"
@@ -31,6 +32,8 @@ func accessOf(n *plan.Scan) access {
 	switch {
 	case len(n.Searches) > 1:
 		return indexMerge
+	case n.Index.Kind == codec.FullText:
+		return fullText
 	case len(n.Searches) == 1:
 		return searchAccess(n.Searches[0])
 	case n.Index.Kind == codec.Primary && !n.Reverse:
@@ -40,12 +43,14 @@ func accessOf(n *plan.Scan) access {
 }
 
 func searchAccess(search *keyrange.Search) access {
-	if len(search.Boxes) != 1 || slices.ContainsFunc(search.Boxes[0], func(r *keyrange.Restriction) bool { return r.Points() != 1 }) {
+	admitsSeveral := func(r *keyrange.Restriction) bool { return r.Points() != 1 }
+	if len(search.Boxes) != 1 || slices.ContainsFunc(search.Boxes[0], admitsSeveral) {
 		return rangeScan
 	}
 	box := search.Boxes[0]
 	switch {
-	case !search.Index.IsUnique() || len(box) < len(search.Index.Parts) || slices.ContainsFunc(box, (*keyrange.Restriction).AdmitsNull):
+	case !search.Index.IsUnique() || len(box) < len(search.Index.Parts),
+		slices.ContainsFunc(box, (*keyrange.Restriction).AdmitsNull):
 		return lookup
 	case slices.ContainsFunc(search.Values(), func(e *expr.Expr) bool { return !e.IsSteady() }):
 		return uniqueLookup
@@ -69,6 +74,9 @@ func keysOf(n *plan.Scan) []usedKey {
 	switch {
 	case len(n.Searches) > 0:
 		return mapped(n.Searches, func(search *keyrange.Search) usedKey {
+			if search.Probe != nil {
+				return usedKey{index: search.Index}
+			}
 			longest := slices.MaxFunc(search.Boxes, func(a, b keyrange.Box) int { return len(a) - len(b) })
 			return usedKey{search.Index, search.Parts[:len(longest)]}
 		})
@@ -147,8 +155,11 @@ var symbols = map[expr.Op]string{
 	expr.OpIsNull: "IS NULL", expr.OpIsNotNull: "IS NOT NULL", expr.OpAnd: "AND", expr.OpOr: "OR",
 }
 
-// ranges spells each box of a search.
+// ranges spells each box of a search, or else the value that it probes for.
 func (s *speller) ranges(n *plan.Scan, search *keyrange.Search) []string {
+	if search.Probe != nil {
+		return []string{s.expression(search.Probe.Value)}
+	}
 	return mapped(search.Boxes, func(box keyrange.Box) string {
 		terms := make([]string, len(box))
 		for i, r := range box {

@@ -53,6 +53,7 @@ var scanNames = map[access]struct{ text, json string }{
 	indexScan:    {"index scan", "index_scan"},
 	rangeScan:    {"index range scan", "index_range_scan"},
 	indexMerge:   {"index merge", "index_merge"},
+	fullText:     {"full-text index search", "full_text_search"},
 	lookup:       {"index lookup", "index_lookup"},
 	uniqueLookup: {"index lookup", "index_lookup"},
 	constantRow:  {"index lookup", "index_lookup"},
@@ -105,16 +106,19 @@ func (s *speller) indexAccess(o *operator, n *plan.Scan, kind access) {
 
 func capitalized(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
-var joinNames = [...]string{logical.Inner: "inner join", logical.Left: "left join", logical.Semi: "semijoin", logical.Anti: "antijoin"}
+var joinNames = [...]string{
+	logical.Inner: "inner join", logical.Left: "left join", logical.Semi: "semijoin", logical.Anti: "antijoin",
+}
 
 func join(n *plan.Join) *operator {
-	o := &operator{Operation: "Nested loop " + joinNames[n.Kind], Access: "join", JoinType: joinNames[n.Kind], JoinAlgorithm: "nested_loop"}
+	kind := joinNames[n.Kind]
+	o := &operator{Operation: "Nested loop " + kind, Access: "join", JoinType: kind, JoinAlgorithm: "nested_loop"}
 	right := n.Right
 	if filter, ok := right.(*plan.Filter); ok {
 		right = filter.Input
 	}
 	if kept, ok := right.(*plan.Lookup); ok && len(kept.Build) > 0 {
-		o.Operation, o.JoinAlgorithm = "Hash "+joinNames[n.Kind], "hash"
+		o.Operation, o.JoinAlgorithm = "Hash "+kind, "hash"
 	}
 	return o
 }
@@ -174,7 +178,8 @@ func (s *speller) window(n *logical.Window) *operator {
 	if len(n.Order) > 0 {
 		clauses = append(clauses, "ORDER BY "+strings.Join(s.order(n.Order), ", "))
 	}
-	o := &operator{Access: "window", Functions: mapped(n.Calls, func(call logical.WindowCall) string { return s.column(call.Column) })}
+	o := &operator{Access: "window"}
+	o.Functions = mapped(n.Calls, func(call logical.WindowCall) string { return s.column(call.Column) })
 	o.Operation = fmt.Sprintf("Window aggregate: %s OVER (%s)", strings.Join(o.Functions, ", "), strings.Join(clauses, " "))
 	return o
 }

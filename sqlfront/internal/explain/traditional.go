@@ -175,7 +175,8 @@ func (l *lister) addSubqueries(b *block, expressions []*expr.Expr) {
 		} else if !subquery.Cached {
 			selectType = "UNCACHEABLE SUBQUERY"
 		}
-		b.inner = append(b.inner, l.block(subquery.Source.Block, selectType, plan.Query{Root: subquery.Rows, Outputs: subquery.Source.Outputs}))
+		query := plan.Query{Root: subquery.Rows, Outputs: subquery.Source.Outputs}
+		b.inner = append(b.inner, l.block(subquery.Source.Block, selectType, query))
 	}
 }
 

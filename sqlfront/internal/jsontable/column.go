@@ -95,7 +95,8 @@ func (c *Column) convert(ctx *value.Context, part any) (value.Value, error) {
 	case loss.IsSlight():
 		return stored, nil
 	case c.Type.IsNumber() && loss != value.OutOfRange:
-		return stored, sqlerr.New(value.InvalidJSONCast, "Invalid JSON value for CAST to %s from column %s at row 1", castName(c.Type), c.Name)
+		const message = "Invalid JSON value for CAST to %s from column %s at row 1"
+		return stored, sqlerr.New(value.InvalidJSONCast, message, castName(c.Type), c.Name)
 	}
 	return stored, sqlerr.New(outOfRange, "Value is out of range for JSON_TABLE's column '%s'", c.Name)
 }

@@ -82,7 +82,10 @@ type Table struct {
 
 // Count adds an execution under a key, which it asks for unless the shortcut serves. The shortcut may be nil.
 func (t *Table) Count(x Execution, shortcut *Shortcut, key func() Key) {
-	more := Totals{Calls: 1, Time: x.Took, Longest: x.Took, RowsRead: x.RowsRead, RowsReturned: x.RowsReturned, RowsChanged: x.RowsChanged}
+	more := Totals{
+		Calls: 1, Time: x.Took, Longest: x.Took,
+		RowsRead: x.RowsRead, RowsReturned: x.RowsReturned, RowsChanged: x.RowsChanged,
+	}
 	if x.Failed {
 		more.Errors = 1
 	}

@@ -13,7 +13,8 @@ var statementsView = newView(
 	func(ctx *sql.Context, _ *engine.Node) ([]summary.Totals, error) {
 		return connectionOf(ctx).Statements(), nil
 	},
-	text("database_name", func(t summary.Totals) string { return t.Database }).when(func(t summary.Totals) bool { return t.Database != "" }),
+	text("database_name", func(t summary.Totals) string { return t.Database }).
+		when(func(t summary.Totals) bool { return t.Database != "" }),
 	longText("shape", func(t summary.Totals) string { return t.Shape }).when(func(t summary.Totals) bool { return t.Shape != "" }),
 	number("calls", func(t summary.Totals) int64 { return t.Calls }),
 	number("errors", func(t summary.Totals) int64 { return t.Errors }),

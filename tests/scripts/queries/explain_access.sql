@@ -20,6 +20,12 @@ EXPLAIN DELETE IGNORE FROM crate c WHERE c.id = 1;
 -- => 1 | DELETE | c | NULL | const | PRIMARY | PRIMARY | 4 | const | 1 | 100.00 | NULL
 EXPLAIN REPLACE INTO item VALUES (1, 1);
 -- => 1 | REPLACE | item | NULL | ALL | NULL | NULL | NULL | NULL | NULL | NULL | NULL
+CREATE TABLE note (id INT PRIMARY KEY, body TEXT, FULLTEXT words (body));
+INSERT INTO note VALUES (1, 'apples'), (2, 'pears');
+EXPLAIN FORMAT=JSON INTO @plan SELECT id FROM note WHERE MATCH (body) AGAINST ('apples');
+SELECT JSON_EXTRACT(@plan, '$**.index_access_type');
+-- => ["full_text_search"]
+EXPLAIN SELECT id FROM note WHERE MATCH (body) AGAINST ('apples');
 
 -- ANALYZE counts what each operator did, with the values of a prepared statement, and changes no row.
 PREPARE s FROM 'EXPLAIN ANALYZE FORMAT=JSON INTO @plan SELECT COUNT(*) FROM crate WHERE kind = ?';
