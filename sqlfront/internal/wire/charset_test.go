@@ -23,7 +23,7 @@ func TestASetThatIsNotConvertedIsRefused(t *testing.T) {
 	f := newFixture(t)
 	for _, collation := range []sql.CollationID{
 		sql.Collation_gbk_chinese_ci, sql.Collation_sjis_bin, sql.Collation_big5_chinese_ci, sql.Collation_cp932_japanese_ci,
-		sql.Collation_gb18030_chinese_ci, sql.Collation_utf16_general_ci, sql.Collation_swe7_swedish_ci, sql.Collation_koi8r_general_ci,
+		sql.Collation_gb18030_chinese_ci, sql.Collation_utf16_general_ci, sql.Collation_swe7_swedish_ci, sql.Collation_euckr_korean_ci,
 	} {
 		f.loginWith(t, collation).expect(1235)
 		c, set := f.login(t), collation.CharacterSet().Name()
