@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
@@ -81,11 +80,7 @@ func (q *query) rename(names ast.Columns) error {
 
 // parseView parses a stored view under the sql_mode that it was made in.
 func parseView(name engine.Name, view *codec.View) (*ast.ViewSpec, error) {
-	mode := sql.NewSqlModeFromString(view.SQLMode)
-	options := mode.ParserOptions()
-	s, _, err := syntax.Parse(string(view.Statement), syntax.Mode{
-		AnsiQuotes: options.AnsiQuotes, PipesAsConcat: options.PipesAsConcat, NoBackslashEscapes: mode.ModeEnabled("NO_BACKSLASH_ESCAPES"),
-	})
+	s, _, err := syntax.Parse(string(view.Statement), syntax.ParseMode(view.SQLMode))
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -117,6 +119,19 @@ func (b *Builder) AsDatetime(e *Expr) *Expr {
 		return e
 	}
 	return b.Convert(e, value.DatetimeType(b.Precision(e)))
+}
+
+// ClockFor returns the default of a column. CURRENT_TIMESTAMP gives a TIMESTAMP the instant
+// itself, since in the hour that a zone repeats the clock's reading stands for two.
+func (b *Builder) ClockFor(e *Expr, column value.Type) *Expr {
+	names := []string{"now", "current_timestamp", "localtime", "localtimestamp"}
+	if column.Base != value.Timestamp || e.Function == nil || !slices.Contains(names, e.Function.Name) {
+		return e
+	}
+	precision := int(e.Type.Scale)
+	return b.nullary(e.Function.Name, PerExecution, &Expr{Type: value.TimestampType(precision), Eval: func(env *Env) (value.Value, error) {
+		return value.Instant(value.Duration(env.Now.UnixMicro()).Truncate(precision)).Value(), nil
+	}})
 }
 
 // AsTime returns e as a KindTime, or NULL with a warning.

@@ -113,7 +113,7 @@ func (c *Conn) Status() (flags uint16) {
 	if c.Settings().Autocommit {
 		flags |= mysql.ServerStatusAutocommit
 	}
-	if c.Settings().RawStrings {
+	if c.Settings().Syntax.NoBackslashEscapes {
 		flags |= noBackslashEscapes
 	}
 	if c.state.Open() {

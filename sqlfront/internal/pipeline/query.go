@@ -72,8 +72,7 @@ var frequent = []*syntax.Statement{
 }
 
 func (c *Conn) mode() syntax.Mode {
-	settings := c.Settings()
-	return syntax.Mode{AnsiQuotes: settings.Parser.AnsiQuotes, PipesAsConcat: settings.Parser.PipesAsConcat, NoBackslashEscapes: settings.RawStrings}
+	return c.Settings().Syntax
 }
 
 // parse reads the first statement of text. Unless several are allowed, only

@@ -10,6 +10,7 @@ type Mode struct {
 	AnsiQuotes         bool
 	PipesAsConcat      bool
 	NoBackslashEscapes bool
+	HighNotPrecedence  bool
 }
 
 // ModeOf returns the session's mode.
@@ -18,7 +19,10 @@ func ModeOf(ctx *sql.Context) Mode { return NewMode(sql.LoadSqlMode(ctx)) }
 // NewMode returns the mode of a value of sql_mode.
 func NewMode(mode *sql.SqlMode) Mode {
 	options := mode.ParserOptions()
-	return Mode{options.AnsiQuotes, options.PipesAsConcat, mode.ModeEnabled("NO_BACKSLASH_ESCAPES")}
+	return Mode{
+		AnsiQuotes: options.AnsiQuotes, PipesAsConcat: options.PipesAsConcat,
+		NoBackslashEscapes: mode.ModeEnabled("NO_BACKSLASH_ESCAPES"), HighNotPrecedence: mode.ModeEnabled("HIGH_NOT_PRECEDENCE"),
+	}
 }
 
 func (m Mode) options() ast.ParserOptions {

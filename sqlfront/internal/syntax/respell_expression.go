@@ -62,6 +62,11 @@ func (r *reading) respellWord(i int) {
 		if r.is(i+1, "OF", "(") {
 			r.replace(i, 2, "= "+MemberFunction)
 		}
+	case "NOT":
+		if r.mode.HighNotPrecedence && !r.is(i-1, "IS") &&
+			!r.isAny(i+1, "NULL", "EXISTS", "IN", "LIKE", "BETWEEN", "REGEXP", "RLIKE", "ENFORCED", "DETERMINISTIC", "FOUND", "PRESERVE") {
+			r.replace(i, 1, " ! ")
+		}
 	case "UNKNOWN":
 		if r.is(i-1, "IS") || r.is(i-2, "IS", "NOT") {
 			r.replace(i, 1, "NULL")

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/charset"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -48,14 +48,13 @@ type Settings struct {
 	SelectLimit       uint64
 	ExplainFormat     string
 
-	Mode       *sql.SqlMode
-	ModeText   string
-	ValueMode  value.Mode
-	Parser     ast.ParserOptions
-	RawStrings bool // NO_BACKSLASH_ESCAPES
-	Collation  sql.CollationID
-	Results    sql.CharacterSetID
-	Client     charset.Set
+	Mode      *sql.SqlMode
+	ModeText  string
+	ValueMode value.Mode
+	Syntax    syntax.Mode
+	Collation sql.CollationID
+	Results   sql.CharacterSetID
+	Client    charset.Set
 }
 
 var decoders = map[string]func(*Settings, any){
@@ -98,8 +97,7 @@ var decoders = map[string]func(*Settings, any){
 		s.ModeText, s.Mode = text(v), sql.NewSqlModeFromString(text(v))
 		s.ValueMode = value.ParseMode(text(v))
 		s.KeepsZero = s.Mode.ModeEnabled(sql.NoAutoValueOnZero)
-		s.Parser = s.Mode.ParserOptions()
-		s.RawStrings = s.Mode.ModeEnabled("NO_BACKSLASH_ESCAPES")
+		s.Syntax = syntax.NewMode(s.Mode)
 	},
 	// These names were validated when they were assigned; NULL decodes as unspecified.
 	"time_zone":             func(s *Settings, v any) { s.TimeZone, _ = value.ParseZone(text(v)) },

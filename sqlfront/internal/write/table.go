@@ -112,7 +112,7 @@ func (t *Table) bindColumn(position int, b Binder) error {
 		if err != nil {
 			return err
 		}
-		c.onUpdate, t.stamped = newFormula(e), append(t.stamped, position)
+		c.onUpdate, t.stamped = newFormula(b.Builder().ClockFor(e, c.Type)), append(t.stamped, position)
 	}
 	switch {
 	case c.AutoIncrement:
@@ -145,7 +145,7 @@ func (t *Table) bindDefault(position int, text codec.Text, b Binder) error {
 		}
 		return nil
 	}
-	c.formula, t.computed = newFormula(e), append(t.computed, position)
+	c.formula, t.computed = newFormula(b.Builder().ClockFor(e, c.Type)), append(t.computed, position)
 	return nil
 }
 
