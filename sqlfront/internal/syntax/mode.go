@@ -11,6 +11,7 @@ type Mode struct {
 	PipesAsConcat      bool
 	NoBackslashEscapes bool
 	HighNotPrecedence  bool
+	RealAsFloat        bool
 }
 
 // ModeOf returns the session's mode.
@@ -20,7 +21,7 @@ func ModeOf(ctx *sql.Context) Mode { return NewMode(sql.LoadSqlMode(ctx)) }
 func NewMode(mode *sql.SqlMode) Mode {
 	options := mode.ParserOptions()
 	return Mode{
-		AnsiQuotes: options.AnsiQuotes, PipesAsConcat: options.PipesAsConcat,
+		AnsiQuotes: options.AnsiQuotes, PipesAsConcat: options.PipesAsConcat, RealAsFloat: mode.ModeEnabled("REAL_AS_FLOAT"),
 		NoBackslashEscapes: mode.ModeEnabled("NO_BACKSLASH_ESCAPES"), HighNotPrecedence: mode.ModeEnabled("HIGH_NOT_PRECEDENCE"),
 	}
 }

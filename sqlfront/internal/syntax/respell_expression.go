@@ -67,6 +67,10 @@ func (r *reading) respellWord(i int) {
 			!r.isAny(i+1, "NULL", "EXISTS", "IN", "LIKE", "BETWEEN", "REGEXP", "RLIKE", "ENFORCED", "DETERMINISTIC", "FOUND", "PRESERVE") {
 			r.replace(i, 1, " ! ")
 		}
+	case "REAL":
+		if r.mode.RealAsFloat && r.text(i-1) != "." {
+			r.replace(i, 1, "FLOAT")
+		}
 	case "UNKNOWN":
 		if r.is(i-1, "IS") || r.is(i-2, "IS", "NOT") {
 			r.replace(i, 1, "NULL")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,6 +14,9 @@ import (
 )
 
 func (c *Context) storeString(v Value, from, to Type) (Value, Loss) {
+	if from.IsFloat() && from.Scale == FreeScale && to.Length < DoubleType.Length {
+		v, from = String(shortened(v.Float(), c.ToText(v, from), int(to.Length))), StringType(-1, DefaultCollation)
+	}
 	if to.Collation == Binary {
 		return storeBytes(c.ToBytes(v, from), to)
 	}
@@ -37,6 +41,24 @@ func (c *Context) storeString(v Value, from, to Type) (Value, Loss) {
 		return String(strings.TrimRight(text[:end], " ")), loss
 	}
 	return String(text[:end]), loss
+}
+
+// shortened returns a float's text if that has room, or else its closest spelling that has, if there is one.
+func shortened(f float64, text string, room int) string {
+	if len(text) <= room {
+		return text
+	}
+	for digits := room; digits > 0; digits-- {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(f, 'e', digits-1, 64), 64) // It reads its own output.
+		mantissa, power, _ := strings.Cut(strconv.FormatFloat(rounded, 'e', -1, 64), "e")
+		exponent, _ := strconv.Atoi(power)
+		for _, spelled := range []string{strconv.FormatFloat(rounded, 'f', -1, 64), mantissa + "e" + strconv.Itoa(exponent)} {
+			if len(spelled) <= room && !math.IsInf(rounded, 0) {
+				return spelled
+			}
+		}
+	}
+	return text
 }
 
 // Padded returns a CHAR with the trailing spaces that are not stored, and any other value as it is.

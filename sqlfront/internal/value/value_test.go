@@ -39,6 +39,8 @@ func TestStore(t *testing.T) {
 		{Type{Base: Single, Length: 5, Scale: 2}, Float(1.5), "1.50", NoLoss},
 		{short, String("éé   "), "éé", Rounded},
 		{short, Float(1e15), "1e", TooLong},
+		{StringType(6, DefaultCollation), Float(2e6), "2e6", NoLoss},
+		{StringType(6, DefaultCollation), Float(0.123456789), "0.1235", NoLoss},
 		{short, String("😀"), "?", BadText},
 		{colours, String("GREEN,blue,red"), "red,green", Cut},
 		{colours, String("2"), "green", NoLoss},

@@ -162,10 +162,6 @@ func (b binder) castType(name string, target *ast.ConvertType) (value.Type, erro
 		return value.DigitsType(20, false), nil
 	case "unsigned":
 		return value.DigitsType(21, true), nil
-	case "real":
-		if b.Mode.Has(value.RealAsFloat) {
-			return value.SingleType, nil
-		}
 	}
 	return namedType(&ast.ColumnType{Type: name, Length: target.Length, Scale: target.Scale}, b.Collation, "CAST")
 }
