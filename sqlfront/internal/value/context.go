@@ -30,7 +30,7 @@ var modeFlags = map[string]Mode{
 	"STRICT_TRANS_TABLES": StrictMode, "STRICT_ALL_TABLES": StrictMode, "TRADITIONAL": DefaultMode,
 	"NO_ZERO_DATE": NoZeroDate, "NO_ZERO_IN_DATE": NoZeroInDate, "ALLOW_INVALID_DATES": AllowInvalidDates,
 	"ERROR_FOR_DIVISION_BY_ZERO": ErrorForDivisionByZero, "NO_UNSIGNED_SUBTRACTION": NoUnsignedSubtraction,
-	"PAD_CHAR_TO_FULL_LENGTH": PadCharToFullLength,
+	"PAD_CHAR_TO_FULL_LENGTH":  PadCharToFullLength,
 	"TIME_TRUNCATE_FRACTIONAL": TimeTruncateFractional, "NO_BACKSLASH_ESCAPES": NoBackslashEscapes,
 }
 
