@@ -130,7 +130,7 @@ func interchangeable(a, b *expr.Expr) bool {
 		return false
 	}
 	plain := func(t value.Type) bool { return t.Base >= value.TinyInt && t.Base <= value.BigInt }
-	return plain(a.Type) && plain(b.Type) || a.Type.IsString() && b.Type.IsString() && a.Type.Collation == b.Type.Collation
+	return plain(a.Type) && plain(b.Type) || a.Type.IsString() && b.Type.IsString() && value.DomainOf(a.Type) == value.DomainOf(b.Type)
 }
 
 // deriveFromEqualities adds a = c for a = b and b = c, and a = 1 for a = b and b = 1.
