@@ -55,7 +55,7 @@ func (b *binder) storedFunction(call *ast.FuncExpr) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.assigns = true
+	b.assigns, b.CallsPrograms = true, true
 	return b.x.Apply(f.definition(), args...)
 }
 

@@ -10,6 +10,8 @@ type Statement struct {
 	Query
 	Columns    []Column    // by id
 	Subqueries []*Subquery // by the index of their expressions
+	// CallsPrograms says that an expression calls a stored function, which the planner must not run.
+	CallsPrograms bool
 	// Builder made the statement's expressions, and makes those that the planner derives.
 	Builder *expr.Builder
 }

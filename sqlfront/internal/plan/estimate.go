@@ -48,6 +48,9 @@ func CertainRows(node Node) float64 {
 
 // isKnown reports whether an expression can be evaluated while planning, given some columns.
 func (p *planner) isKnown(e *expr.Expr, given logical.ColumnSet) bool {
+	if p.statement.CallsPrograms {
+		return e.Op == expr.OpParam || e.Volatility == expr.Fixed
+	}
 	return e.Op == expr.OpParam || !isVolatile(e) && !hasSubquery(e) && p.reads(e).Within(given)
 }
 
