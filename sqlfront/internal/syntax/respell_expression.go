@@ -117,6 +117,8 @@ func (r *reading) respellWord(i int) {
 		if r.is(i+1, "LIKE") && r.endsOperand(i-1) {
 			r.respellSoundsLike(i)
 		}
+	case "MATCH":
+		r.respellMatch(i)
 	case "JSON_VALUE":
 		r.respellJSONValue(i)
 	case "WEIGHT_STRING":

@@ -49,6 +49,18 @@ func (r *reading) respellJSONValue(i int) {
 	}
 }
 
+// respellMatch puts parentheses around a list of columns that lacks them.
+func (r *reading) respellMatch(i int) {
+	end := i + 1
+	for (r.isName(end) || r.isAny(end, ",", ".")) && !r.is(end, "AGAINST", "(") {
+		end++
+	}
+	if end > i+1 && r.is(end, "AGAINST", "(") {
+		r.insertBefore(i+1, "(")
+		r.insertAfter(end-1, ")")
+	}
+}
+
 // respellWeightString makes arguments of AS CHAR(n) and AS BINARY(n).
 func (r *reading) respellWeightString(i int) {
 	if r.text(i+1) != "(" {

@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -167,7 +168,8 @@ func (p *jsonParser) number() any {
 	}
 	spelled := p.text[start:p.at]
 	if p.at == whole {
-		if n, err := strconv.ParseInt(spelled, 10, 64); err == nil {
+		// To MySQL a number that 32 bits do not hold is unsigned, unless it is negative.
+		if n, err := strconv.ParseInt(spelled, 10, 64); err == nil && n <= math.MaxUint32 {
 			return n
 		}
 		if n, err := strconv.ParseUint(spelled, 10, 64); err == nil {

@@ -74,6 +74,9 @@ func (c *Context) ToJSON(v Value, t Type) any {
 	case t.IsTemporal():
 		t.Scale = MaxPrecision
 		return TypedScalar{t.fieldType(), c.ToText(v, t)}
+	case t.Base == Geometry && IsGeometry(v.Bytes()):
+		tree, _ := GeoJSON{LongCRS: true}.Tree(v)
+		return tree
 	case t.IsBinary():
 		return TypedScalar{t.fieldType(), fmt.Sprintf("base64:type%d:%s", t.fieldType(), Base64([]byte(c.ToText(v, t))))}
 	case t.Boolean:

@@ -226,7 +226,8 @@ func durationOfNumber(n int64, fraction Duration) (Duration, Reading) {
 
 // FractionDigits returns how many digits follow the seconds of a date or a time.
 func FractionDigits(text string) int {
-	if _, precision, reading := ParseDatetime(text, Zone{}); reading != Invalid && (precision >= 0 || !strings.Contains(text, ":")) {
+	isClock := strings.Contains(text, ":") && !strings.ContainsAny(strings.TrimSpace(text), " T")
+	if _, precision, reading := ParseDatetime(text, Zone{}); !isClock && reading != Invalid && (precision >= 0 || !strings.Contains(text, ":")) {
 		return max(precision, 0)
 	}
 	_, digits, _ := cutFraction(text[max(strings.LastIndexByte(text, '.'), 0):])

@@ -2,6 +2,7 @@ package value
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -71,7 +72,7 @@ func appendNumber(dst []byte, v Value, t Type, style FloatStyle) []byte {
 		binary.BigEndian.PutUint64(buffer[:], v.bits)
 		return append(dst, buffer[8-t.Width():]...)
 	case t.Base == Year:
-		return appendPadded(dst, int(v.bits), 4)
+		return appendPadded(dst, int(v.bits), cmp.Or(int(t.DisplayWidth), 4))
 	}
 	return strconv.AppendUint(dst, v.bits, 10)
 }

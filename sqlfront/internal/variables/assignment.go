@@ -10,6 +10,7 @@ import (
 	"github.com/dolthub/go-mysql-server/sql/types"
 
 	"github.com/layersql/layersql/sqlfront/internal/charset"
+	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/blockmode"
 	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/locale"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -84,6 +85,11 @@ func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariabl
 	case name == AsOf:
 		text, _, err := types.LongText.Convert(ctx, value)
 		return text, err
+	case name == "block_encryption_mode":
+		if _, ok := blockmode.Parse(spelled); !ok {
+			return nil, sqlerr.New(sqlerr.WrongVariableValue, "Variable '%s' can't be set to the value of '%v'", name, value)
+		}
+		return strings.ToLower(spelled), nil
 	case name == "time_zone":
 		return normalZone(spelled)
 	case name == "lc_time_names":

@@ -110,7 +110,7 @@ func fromUnixtimeType(b *expr.Builder, c *call) value.Type {
 	if len(c.args) > 1 {
 		return formattedDateType(b, c)
 	}
-	return finest(value.DatetimeType)(b, c)
+	return ofSeconds(0, value.DatetimeType)(b, c)
 }
 
 func bindFromUnixtime(b *expr.Builder, _ *call) (body, error) {

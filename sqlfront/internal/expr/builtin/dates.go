@@ -7,10 +7,11 @@ import (
 )
 
 func init() {
-	dateType := fixed(value.DateType)
+	dateType, yearType := fixed(value.DateType), value.YearType
+	yearType.DisplayWidth = 1 // Unlike a column, it prints without leading zeros.
 	expr.Register(expr.Function{Name: "date", Min: 1, Max: 1, Strict: true, Bind: bindDate})
 	define(
-		function{name: "year", params: params{looseDate}, result: fixed(value.YearType), eval: year},
+		function{name: "year", params: params{looseDate}, result: fixed(yearType), eval: year},
 		function{name: "quarter", params: params{looseDate}, result: digits(1),
 			eval: dateNumber(func(d value.Civil) int { return (d.Month() + 2) / 3 })},
 		function{name: "month", params: params{looseDate}, result: digits(2), eval: dateNumber(value.Civil.Month)},

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
-	"math"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -23,10 +22,8 @@ func init() {
 		function{name: "unhex", params: params{ownText}, eval: fromHex, result: func(_ *expr.Builder, c *call) value.Type {
 			return value.BytesType((c.args[0].Type.MaxBytes() + 1) / 2)
 		}},
-		function{name: "to_base64", params: params{bytes}, eval: toBase64, result: sized(func(w []int64) int64 {
-			encoded := (w[0] + 2) / 3 * 4
-			return encoded + encoded/base64Line
-		})},
+		function{name: "to_base64", params: params{bytes}, eval: toBase64,
+			result: sized(func(w []int64) int64 { return base64Length(w[0]) })},
 		function{name: "from_base64", params: params{ownText}, eval: fromBase64, result: func(_ *expr.Builder, c *call) value.Type {
 			return value.BytesType(c.args[0].Type.MaxBytes() * 3 / 4)
 		}},
@@ -50,7 +47,7 @@ func toHex(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	t := c.args[0].Type
 	if t.IsNumber() {
 		n := env.ToInt(v[0], t)
-		if n.Negative {
+		if n.Negative || !t.IsInteger() {
 			n = value.Signed(n.Clamp())
 		}
 		return value.String(strings.ToUpper(strconv.FormatUint(n.Bits(), 16))), nil
@@ -79,10 +76,17 @@ func fromHex(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	return value.Bytes(decoded), nil
 }
 
-const base64Line = 76
+func base64Length(bytes int64) int64 {
+	const line = 76
+	encoded := (bytes + 2) / 3 * 4
+	return encoded + (encoded-1)/line
+}
 
 func toBase64(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
-	return c.joined(env, "", value.Base64(v[0].Bytes()))
+	if !c.fitsPacket(env, base64Length(int64(len(v[0].Str())))) {
+		return null, nil
+	}
+	return value.String(value.Base64(v[0].Bytes())), nil
 }
 
 func fromBase64(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {
@@ -137,8 +141,8 @@ func parseInBase(s string, base int, signed bool) (uint64, bool) {
 	switch {
 	case signed:
 		return uint64(n.Clamp()), err == nil && n.Fits(false)
-	case err != nil && magnitude != 0:
-		return math.MaxUint64, false
+	case err != nil && negative:
+		return 0, false
 	}
 	return n.Bits(), err == nil
 }

@@ -87,7 +87,7 @@ func shiftedType(b *expr.Builder, from value.Type, amount *expr.Expr, unit calen
 	if unit.Last == calendar.Microseconds {
 		precision = value.MaxPrecision
 	} else if unit.First == calendar.Seconds {
-		precision = max(precision, precisionOf(b, amount))
+		precision = max(precision, int(amount.Type.AsNumber().Scale))
 	}
 	switch {
 	case from.Base == value.Date && !unit.HasClock():
@@ -165,7 +165,7 @@ func bindExtract(b *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
 	}
 	from, weekMode := args[1].Type, perExecution(b, defaultWeekMode)
 	eval := expr.Strict1(args[1], func(env *expr.Env, v value.Value) (value.Value, error) {
-		if unit.HasClock() && (unit.First != calendar.Days || !hasDate(env, v, from)) {
+		if unit.HasClock() && (unit.First != calendar.Days || formOf(env, v, from) == value.Time) {
 			d, ok := env.ToDuration(v, from)
 			if !ok {
 				return null, nil

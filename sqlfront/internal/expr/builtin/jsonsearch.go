@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dolthub/go-mysql-server/sql"
+
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/jsonpath"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -139,7 +141,10 @@ func jsonSearch(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 		}
 		roots = append(roots, path.Locate(v[0].Document())...)
 	}
-	collator := value.CollatorOf(c.collation)
+	collator := value.CollatorOf(sql.Collation_utf8mb4_bin)
+	if c.written[2].Strength > expr.Coercible {
+		collator = value.CollatorOf(c.collation)
+	}
 	found := locationsOf(roots, func(s string) bool { return collator.Like(s, v[2].Str(), escape) })
 	switch {
 	case len(found) == 0:

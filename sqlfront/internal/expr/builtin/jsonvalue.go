@@ -1,7 +1,10 @@
 package builtin
 
 import (
+	"cmp"
 	"strings"
+
+	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -21,7 +24,7 @@ const jsonValueLength = 512
 
 func init() {
 	define(
-		function{name: "json_value", params: params{asWritten, jsonPath}, result: jsonText(jsonValueLength), bind: bindJSONValue},
+		function{name: "json_value", params: params{asWritten, jsonPath}, result: fixed(returnedText(jsonValueLength)), bind: bindJSONValue},
 		function{
 			name: "layer_json_value", params: params{asWritten, jsonPath, asWritten, asWritten, asWritten, asWritten, asWritten},
 			takesNulls: true, result: returnedType, bind: bindJSONValue, spell: spellJSONValue,
@@ -29,14 +32,20 @@ func init() {
 	)
 }
 
+func returnedText(length int64) value.Type {
+	return value.StringType(length, sql.Collation_utf8mb4_0900_bin)
+}
+
 func returnedType(b *expr.Builder, c *call) value.Type {
 	switch t := c.written[returningArgument].Type; {
 	case t.Base == value.Null:
-		return jsonText(jsonValueLength)(b, c)
-	case t.IsText() && t.Length == 0:
-		return jsonText(anyLength)(b, c)
-	case t.IsString() && t.Length == 0:
-		return value.BytesType(anyLength)
+		return returnedText(jsonValueLength)
+	case t.IsString():
+		length := cmp.Or(int64(t.Length), anyLength)
+		if t.Collation == b.Collation {
+			return returnedText(length)
+		}
+		return value.StringType(length, t.Collation)
 	default:
 		return t
 	}
@@ -139,13 +148,13 @@ func bindJSONValue(b *expr.Builder, c *call) (body, error) {
 	}, nil
 }
 
-// fromJSON converts a part of a document to a type. JSON's null becomes NULL in any type but JSON.
+// fromJSON converts a part of a document to a type. JSON's null becomes NULL.
 func fromJSON(env *expr.Env, part any, to value.Type) (value.Value, value.Loss) {
 	switch {
-	case to.Base == value.JSON:
-		return value.Document(part), value.NoLoss
 	case part == nil:
 		return null, value.NoLoss
+	case to.Base == value.JSON:
+		return value.Document(part), value.NoLoss
 	}
 	v := value.String(value.UnquotedJSON(part))
 	if to.IsNumber() {

@@ -35,6 +35,9 @@ func init() {
 	equals := sql.Function2{Name: "st_equals", Fn: spatial.NewSTEquals}
 	for _, f := range slices.Concat(library.BuiltIns, []sql.Function{equals}) {
 		name := f.FunctionName()
+		if name == "st_asgeojson" {
+			continue // It would print coordinates as integers.
+		}
 		a := adapter{function: f, spatial: strings.HasPrefix(name, "st_") || slices.Contains(geometryConstructors, name)}
 		registered := expr.Function{Name: name, Max: expr.Unbounded, Bind: a.bind}
 		if slices.Contains(adaptedOfSession, name) {

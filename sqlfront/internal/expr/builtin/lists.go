@@ -10,6 +10,7 @@ import (
 func init() {
 	expr.Register(
 		expr.Function{Name: "field", Min: 2, Max: expr.Unbounded, Bind: bindField},
+		expr.Function{Name: "name_const", Min: 2, Max: 2, Bind: bindNameConst},
 		expr.Function{Name: "elt", Min: 2, Max: expr.Unbounded, Bind: bindElt},
 	)
 	define(
@@ -29,7 +30,7 @@ func fieldDomain(b *expr.Builder, args []*expr.Expr) (value.Domain, error) {
 	}
 	switch {
 	case all(func(t value.Type) bool { return !t.IsNumber() }):
-		collation, err := b.ComparisonCollation("field", args...)
+		collation, err := b.ComparisonCollation("field", args[0])
 		return value.DomainOf(value.StringType(0, collation)), err
 	case all(func(t value.Type) bool { return t.IsNumber() && !t.IsFloat() }):
 		return value.Domain{Kind: value.KindDecimal}, nil
@@ -80,6 +81,14 @@ func bindElt(b *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
 		return value.String(chosen.Str()), nil
 	})
 	return &expr.Expr{Type: value.StringType(width, collation), Strength: strength, Nullable: true, Eval: eval}, nil
+}
+
+// bindNameConst serves the statements of MySQL's binary log, in which it stands for a program's variable.
+func bindNameConst(_ *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
+	if !args[0].IsSteady() || !args[1].IsSteady() || args[0].Type.Base == value.Null {
+		return nil, errWrongArguments("NAME_CONST")
+	}
+	return args[1], nil
 }
 
 // countBounds is INTERVAL(): how many of the bounds its first argument has reached.

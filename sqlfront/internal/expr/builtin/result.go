@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"strings"
+
 	"github.com/dolthub/go-mysql-server/sql"
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
@@ -70,11 +72,18 @@ func (c *call) literalCount(b *expr.Builder, i int) (int64, bool) {
 // precisionOf returns the digits of fraction that an argument has when it is read as a time.
 func precisionOf(b *expr.Builder, arg *expr.Expr) int {
 	if arg.Type.IsString() {
-		if v, ok := b.Constant(arg); ok && !v.IsNull() {
-			return value.FractionDigits(v.Str())
+		v, ok := b.Constant(arg)
+		if !ok || !strings.ContainsAny(v.Str(), "0123456789") {
+			return value.MaxPrecision
 		}
+		return value.FractionDigits(v.Str())
 	}
 	return b.Precision(arg)
+}
+
+// ofSeconds types a result that has the precision of argument i, which is a number of seconds.
+func ofSeconds(i int, typeOf func(precision int) value.Type) typing {
+	return func(_ *expr.Builder, c *call) value.Type { return typeOf(int(c.written[i].Type.AsNumber().Scale)) }
 }
 
 // finest types a result that has the precision of the finest argument.

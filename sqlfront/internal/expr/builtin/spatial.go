@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -22,6 +23,7 @@ func init() {
 	define(
 		function{name: "st_distance_sphere", params: params{bytes, bytes, float}, optional: 1, result: double, eval: sphereDistance},
 		function{name: "st_makeenvelope", params: params{bytes, bytes}, result: fixed(value.GeometryType), eval: makeEnvelope},
+		function{name: "st_asgeojson", params: params{bytes, integer, integer}, optional: 2, result: jsonTyped, eval: asGeoJSON},
 		function{name: "vector_dim", params: params{bytes}, result: digits(9), eval: measure(func(s string) int { return len(s) / 4 })},
 	)
 	for name, holds := range map[string]func(a, b Box) bool{
@@ -112,6 +114,25 @@ func relateBoxes(holds func(a, b Box) bool) body {
 		}
 		return value.Bool(holds(a, b)), nil
 	}
+}
+
+func asGeoJSON(c *call, _ *expr.Env, v []value.Value) (value.Value, error) {
+	places, flags := count(v, 1, math.MaxInt32), count(v, 2, 0)
+	switch {
+	case places < 0 || places > math.MaxInt32:
+		return null, sqlerr.New(value.WrongForFunction, wrongValueFormat, "max decimal digits", fmt.Sprint(v[1].Int()), c.name)
+	case flags < 0 || flags > 7:
+		return null, sqlerr.New(value.WrongForFunction, wrongValueFormat, "options", fmt.Sprint(v[2].Int()), c.name)
+	}
+	options := value.GeoJSON{
+		Round: func(x float64) float64 { return roundFloat(x, places, math.RoundToEven) },
+		Box:   flags&1 != 0, ShortCRS: flags&2 != 0, LongCRS: flags&4 != 0,
+	}
+	tree, ok := options.Tree(v[0])
+	if !ok {
+		return null, errInvalidGeometry(c.name)
+	}
+	return checkedDocument(tree)
 }
 
 func makeEnvelope(c *call, _ *expr.Env, v []value.Value) (value.Value, error) {

@@ -132,10 +132,21 @@ func substring(c *call, _ *expr.Env, v []value.Value) (value.Value, error) {
 	return value.String(c.first(c.after(s, start-1), count(v, 2, int64(len(s))))), nil
 }
 
-func substringIndex(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {
+// substringIndex counts from the left even for a negative count, unless characters are
+// single bytes. That shows where delimiters overlap.
+func substringIndex(c *call, _ *expr.Env, v []value.Value) (value.Value, error) {
 	s, delimiter, n := v[0].Str(), v[1].Str(), count(v, 2, 0)
 	if n == 0 || delimiter == "" {
 		return value.String(""), nil
+	}
+	if n < 0 && c.collation.CharacterSet().MaxLength() == 1 {
+		start := len(s)
+		for range -n {
+			if start = strings.LastIndex(s[:start], delimiter); start < 0 {
+				return value.String(s), nil
+			}
+		}
+		return value.String(s[start+len(delimiter):]), nil
 	}
 	skipped := n
 	if n < 0 {

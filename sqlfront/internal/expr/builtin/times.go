@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/calendar"
@@ -17,9 +18,8 @@ func init() {
 		function{name: "second", params: params{clock}, result: digits(2), eval: clockField(calendar.Seconds)},
 		function{name: "microsecond", params: params{clock}, result: bigint, eval: clockField(calendar.Microseconds)},
 		function{name: "time_to_sec", params: params{clock}, result: digits(9), eval: timeToSeconds},
-		function{name: "sec_to_time", params: params{microseconds}, result: timeType, eval: secondsToTime},
-		function{name: "maketime", params: params{integer, integer, microseconds}, eval: makeTime,
-			result: func(b *expr.Builder, c *call) value.Type { return value.TimeType(precisionOf(b, c.written[2])) }},
+		function{name: "sec_to_time", params: params{microseconds}, result: ofSeconds(0, value.TimeType), eval: secondsToTime},
+		function{name: "maketime", params: params{integer, integer, microseconds}, result: ofSeconds(2, value.TimeType), eval: makeTime},
 		function{name: "timediff", params: params{asWritten, asWritten}, result: timeType, eval: timeDiff},
 		function{name: "addtime", params: params{asWritten, asWritten}, result: addedTimeType, eval: addTime(forwards)},
 		function{name: "subtime", params: params{asWritten, asWritten}, result: addedTimeType, eval: addTime(backwards)},
@@ -72,22 +72,34 @@ func makeTime(_ *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	return clampedTime(env, d, func() string { return fmt.Sprintf("%d:%02d:%02d", v[0].Int(), minutes, seconds/value.Second) }), nil
 }
 
-// hasDate reports whether a value is a point in time, and not an amount of it.
-func hasDate(env *expr.Env, v value.Value, t value.Type) bool {
-	if t.IsTemporal() {
-		return t.HasDate()
+// formOf tells whether a value is a Date, a Datetime, or an amount of Time.
+func formOf(env *expr.Env, v value.Value, t value.Type) value.Base {
+	switch {
+	case t.Base == value.Timestamp:
+		return value.Datetime
+	case t.IsTemporal():
+		return t.Base
 	}
-	s := env.ToText(v, t)
-	return len(s) >= len("YYMMDDHHMMSS") && spellsClock(s)
+	s := strings.TrimSpace(env.ToText(v, t))
+	whole, _, _ := strings.Cut(s, ".")
+	_, precision, reading := value.ParseDatetime(s, value.Zone{})
+	switch {
+	case reading == value.Invalid:
+	case precision >= 0 && len(whole) >= len("YYMMDDHHMMSS"):
+		return value.Datetime
+	case precision < 0 && len(whole) >= len("YYYYMMDD") && !strings.Contains(s, ":"):
+		return value.Date
+	}
+	return value.Time
 }
 
 func timeDiff(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	first, second := c.args[0].Type, c.args[1].Type
-	dated := hasDate(env, v[0], first)
-	if dated != hasDate(env, v[1], second) || (first.Base == value.Date) != (second.Base == value.Date) {
+	form := formOf(env, v[0], first)
+	if form != formOf(env, v[1], second) {
 		return null, nil
 	}
-	if dated {
+	if form != value.Time {
 		a, ok := env.ToDatetime(v[0], first)
 		b, alsoOK := env.ToDatetime(v[1], second)
 		if !ok || !alsoOK {
@@ -117,12 +129,12 @@ func addTime(way direction) body {
 	return func(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 		from := c.args[0].Type
 		amount, ok := env.ToDuration(v[1], c.args[1].Type)
-		if !ok || hasDate(env, v[1], c.args[1].Type) {
+		if !ok || formOf(env, v[1], c.args[1].Type) == value.Datetime {
 			return null, nil
 		}
 		amount *= value.Duration(way)
 		var moved value.Value
-		if !hasDate(env, v[0], from) {
+		if formOf(env, v[0], from) == value.Time {
 			if d, ok := env.ToDuration(v[0], from); ok {
 				moved = clampedSum(env, d+amount)
 			}

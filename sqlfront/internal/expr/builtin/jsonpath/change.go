@@ -88,6 +88,11 @@ func (p Path) ArrayInsert(document, v any) any {
 // Remove takes out a member or a cell. The path must not be empty.
 func (p Path) Remove(document any) any {
 	last := p[len(p)-1]
+	if parent, _ := p[:len(p)-1].Lookup(document); len(p) > 1 && last.kind == cell && last.first.in(1) == 0 {
+		if _, isArray := parent.([]any); !isArray {
+			return p[:len(p)-1].Remove(document) // What is no array is its own only cell.
+		}
+	}
 	return p[:len(p)-1].update(document, func(parent any) any {
 		if object, ok := parent.(map[string]any); ok && last.kind == member {
 			object = maps.Clone(object)
