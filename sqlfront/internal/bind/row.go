@@ -6,6 +6,7 @@ import (
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -46,7 +47,16 @@ func Row(x *expr.Builder, table string, columns []RowColumn, tree ast.Expr) (*ex
 		row.columns = append(row.columns, column{name: c.Name, value: c.Value})
 	}
 	b.scope.from = relationOf(nil, row)
+	if IsArrayCast(tree) {
+		return scalar.Bind(b.x, unparenthesized(tree), b.expression)
+	}
 	return b.expression(tree)
+}
+
+// IsArrayCast reports whether an expression is CAST(... AS ... ARRAY), which only a part of an index may be.
+func IsArrayCast(tree ast.Expr) bool {
+	call, ok := unparenthesized(tree).(*ast.FuncExpr)
+	return ok && call.Name.EqualString(syntax.ArrayFunction)
 }
 
 // ParseStored parses an expression that a table's definition holds.

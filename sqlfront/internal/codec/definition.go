@@ -79,8 +79,13 @@ const (
 	Unique   IndexKind = "unique"
 	Plain    IndexKind = "plain"
 	FullText IndexKind = "fulltext"
-	Spatial  IndexKind = "spatial"
+	// MultiValued is an index on the elements of a JSON array.
+	MultiValued IndexKind = "multivalued"
+	Spatial     IndexKind = "spatial"
 )
+
+// IsByColumns reports whether each row has one entry, which starts with the index's columns.
+func (k IndexKind) IsByColumns() bool { return k == Primary || k == Unique || k == Plain }
 
 // Index is one of a table's trees.
 type Index struct {
@@ -98,6 +103,7 @@ func (x *Index) IsUnique() bool { return x.Kind == Primary || x.Kind == Unique }
 
 // Part is one column of an index.
 type Part struct {
+	Array  bool `json:"array,omitempty"` // its column has a line for each element of a JSON array
 	Slot   Slot `json:"slot"`
 	Prefix int  `json:"prefix,omitempty"` // characters, or bytes of a binary string; 0 is all
 	// Descending is only reported. Entries ascend, and are read in either direction.
@@ -145,7 +151,7 @@ func (t *Table) IndexNamed(name string) int {
 // values of some columns, or -1.
 func (t *Table) IndexLeadingWith(slots []Slot) int {
 	return slices.IndexFunc(t.Indexes, func(i Index) bool {
-		return i.Kind != FullText && i.Kind != Spatial && len(i.Parts) >= len(slots) &&
+		return i.Kind.IsByColumns() && len(i.Parts) >= len(slots) &&
 			!slices.ContainsFunc(i.Parts, func(p Part) bool { return p.Prefix > 0 }) &&
 			slices.EqualFunc(i.Parts[:len(slots)], slots, func(p Part, s Slot) bool { return p.Slot == s })
 	})
@@ -197,7 +203,7 @@ func (t *Table) consistent() bool {
 		used[c.Slot] = true
 	}
 	for i, index := range t.Indexes {
-		secondary := slices.Contains([]IndexKind{Unique, Plain, FullText, Spatial}, index.Kind) && len(index.Parts) > 0
+		secondary := slices.Contains([]IndexKind{Unique, Plain, FullText, Spatial, MultiValued}, index.Kind) && len(index.Parts) > 0
 		if i > 0 && !secondary || slices.ContainsFunc(index.Parts, func(p Part) bool { return !used[p.Slot] || p.Prefix < 0 }) {
 			return false
 		}

@@ -65,7 +65,8 @@ func (m *Match) bind(b *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
 	return &expr.Expr{Type: value.DoubleType, Eval: eval}, nil
 }
 
-func txnOf(env *expr.Env) *rowstore.Txn {
+// TxnOf returns the transaction of an execution.
+func TxnOf(env *expr.Env) *rowstore.Txn {
 	return env.Ctx.Session.(interface{ Txn() *rowstore.Txn }).Txn()
 }
 
@@ -80,7 +81,7 @@ func (m *Match) search(env *expr.Env, read rowstore.Read, text string) (_ *rowst
 }
 
 func (m *Match) run(env *expr.Env, read rowstore.Read, text string) (*rowstore.TextSearch, error) {
-	txn, table := txnOf(env), m.scan.Table
+	txn, table := TxnOf(env), m.scan.Table
 	if m.mode == BooleanSearch {
 		query, err := fulltext.Boolean(text, m.Index.Fold)
 		if err != nil {
@@ -109,5 +110,5 @@ func (m *Match) Rows(env *expr.Env, read rowstore.Read, text string) ([]string, 
 		return search.Candidates(), nil // To rank them would lock rows that a LIMIT spares.
 	}
 	read.Index = m.Index
-	return txnOf(env).Ranked(env.Ctx, m.scan.Table, read, search)
+	return TxnOf(env).Ranked(env.Ctx, m.scan.Table, read, search)
 }

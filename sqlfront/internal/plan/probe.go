@@ -6,6 +6,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/expr/builtin"
+	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/jsonpath"
 	"github.com/layersql/layersql/sqlfront/internal/keyrange"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
@@ -25,6 +26,8 @@ func (s scanner) probe(index *rowstore.Index, conditions []*expr.Expr) *keyrange
 			found = s.textProbe(index, call)
 		case index.Kind == codec.Spatial:
 			found = s.boxProbe(index, call)
+		case index.Kind == codec.MultiValued:
+			found = s.elementProbe(index, call)
 		}
 		if found != nil {
 			return &keyrange.Search{Index: index, Probe: found}
@@ -52,7 +55,8 @@ func (s scanner) nonZeroIn(condition *expr.Expr) *expr.Expr {
 }
 
 func (s scanner) isProbed(call *expr.Expr) bool {
-	return s.matchOf(call) != nil || slices.Contains(needTouchingBoxes, call.Function.Name)
+	return s.matchOf(call) != nil || slices.Contains(needTouchingBoxes, call.Function.Name) ||
+		arrayArguments[call.Function.Name] != nil
 }
 
 func (s scanner) matchOf(call *expr.Expr) *logical.Match {
@@ -105,4 +109,59 @@ func findInBox(_ *expr.Env, geometry value.Value, read *rowstore.Read) error {
 		read.Ranges = nil
 	}
 	return nil
+}
+
+// arrayArguments has, for each function that needs an array to hold one of the elements of
+// its other argument, the places where that array may stand.
+var arrayArguments = map[string][]int{"member_of": {1}, "json_contains": {0}, "json_overlaps": {0, 1}}
+
+func (s scanner) elementProbe(index *rowstore.Index, call *expr.Expr) *keyrange.Probe {
+	column := s.source.Column(index.ListedPart().Position)
+	at := slices.IndexFunc(s.source.Computed, func(d logical.Definition) bool { return d.Column == column })
+	if s.Plain || at < 0 || len(call.Args) != 2 {
+		return nil
+	}
+	cast := s.source.Computed[at].Value
+	for _, side := range arrayArguments[call.Function.Name] {
+		if other := call.Args[1-side]; s.isGiven(other) && s.x.Equal(call.Args[side], cast.Args[0]) {
+			sought := builtin.AsDocument(s.x, other, call.Function.Name)
+			if call.Function.Name == "member_of" {
+				sought = s.x.Convert(other, value.JSONType)
+			}
+			return &keyrange.Probe{Value: sought, Find: findElements(s.source, cast.Args[1].Type)}
+		}
+	}
+	return nil
+}
+
+func findElements(source *logical.Scan, t value.Type) func(*expr.Env, value.Value, *rowstore.Read) error {
+	return func(env *expr.Env, sought value.Value, read *rowstore.Read) error {
+		entries := *read
+		read.Index = nil
+		if sought.IsNull() {
+			read.Ranges = nil
+			return nil
+		}
+		// Every array contains the empty one. A locking read must keep new rows out, for which
+		// only the table has a range.
+		elements := jsonpath.AsArray(sought.Document())
+		if len(elements) == 0 || read.Lock != rowstore.NoLock {
+			return nil
+		}
+		var rows []string
+		for _, element := range elements {
+			text, err := builtin.ArrayElement(element, t)
+			if err != nil {
+				continue // No row could be stored with it.
+			}
+			found, err := logical.TxnOf(env).RowsUnder(env.Ctx, source.Table, entries, entries.Index.AppendElement(nil, text))
+			if err != nil {
+				return err
+			}
+			rows = append(rows, found...)
+		}
+		slices.Sort(rows)
+		read.Ranges = rowstore.RowRanges(slices.Compact(rows))
+		return nil
+	}
 }

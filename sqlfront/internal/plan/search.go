@@ -33,7 +33,7 @@ func (p *planner) storedColumn(id expr.ColumnID, unknown logical.ColumnSet) keyr
 
 // search returns the narrowest search of an index that some conditions allow, or nil, and those that it implies.
 func (s scanner) search(index *rowstore.Index, conditions []*expr.Expr) (*keyrange.Search, []*expr.Expr) {
-	if index.Kind == codec.FullText || index.Kind == codec.Spatial {
+	if !index.Kind.IsByColumns() {
 		return s.probe(index, conditions), nil
 	}
 	if len(index.Parts) == 0 || len(conditions) == 0 {

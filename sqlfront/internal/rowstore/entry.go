@@ -53,6 +53,9 @@ func (b *batch) add(x *Index, row *codec.Row, rowKey []byte) error {
 	case codec.FullText:
 		b.addWords(x, row, rowKey)
 		return nil
+	case codec.MultiValued:
+		b.addElements(x, row, rowKey)
+		return nil
 	case codec.Spatial:
 		return b.addBox(x, row, rowKey)
 	}

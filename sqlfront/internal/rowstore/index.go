@@ -18,6 +18,7 @@ const maxKeySize = 16 << 10
 //	unique     parts, and the row's key if one is NULL the row's key
 //	plain      parts, the row's key                    nothing
 //	full-text  a word, the row's key                   nothing
+//	array      an element, the row's key               nothing
 //	spatial    level, cell, the row's key              the bounding box
 type Index struct {
 	Name       string
@@ -64,7 +65,7 @@ func (x *Index) HasPrefix() bool {
 
 // IsOrdered reports whether the entries are in the order of the parts' whole values.
 func (x *Index) IsOrdered() bool {
-	return x.Kind != codec.FullText && x.Kind != codec.Spatial && !x.HasPrefix()
+	return x.Kind.IsByColumns() && !x.HasPrefix()
 }
 
 // Covers reports whether reading the columns at these positions, or all if they

@@ -78,7 +78,7 @@ func (r *reading) respellWord(i int) {
 	case "ROW":
 		r.respellRow(i)
 	case "SIGNED", "UNSIGNED":
-		if r.is(i+1, "INT", ")") {
+		if r.is(i+1, "INT", ")") || r.is(i+1, "INT", "ARRAY") {
 			r.remove(i+1, 1)
 		}
 	case "SUBSTRING", "SUBSTR", "MID":
@@ -127,10 +127,8 @@ func (r *reading) respellWord(i int) {
 		if r.is(i+1, "(") && r.Table.PartitionChange == nil {
 			r.refuse("choosing partitions by name")
 		}
-	case "ARRAY":
-		if r.text(i+1) == ")" && r.endsOperand(i-1) || r.isAny(i-1, "UNSIGNED") {
-			r.refuse("multi-valued indexes")
-		}
+	case "CAST":
+		r.respellArrayCast(i)
 	}
 }
 

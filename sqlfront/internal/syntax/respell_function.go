@@ -5,6 +5,8 @@ const (
 	// JSONValueFunction takes a document, a path, a NULL of the type to return, and then for
 	// ON EMPTY and for ON ERROR the word 'null', 'error' or 'default', and the default.
 	JSONValueFunction = "layer_json_value"
+	// ArrayFunction is CAST(... AS type ARRAY). It takes a document and a NULL of the type.
+	ArrayFunction = "layer_array"
 	// SoundsFunction wraps the right side of SOUNDS LIKE, which becomes "=".
 	SoundsFunction = "layer_sounds"
 )
@@ -46,6 +48,18 @@ func (r *reading) respellJSONValue(i int) {
 		}
 		r.remove(on, 2)
 		at = on + 2
+	}
+}
+
+func (r *reading) respellArrayCast(i int) {
+	if r.text(i+1) != "(" {
+		return
+	}
+	arguments := r.inside(i + 1)
+	if last := arguments.end - 1; r.is(last, "ARRAY") {
+		r.replace(i, 1, ArrayFunction)
+		r.replace(r.find(arguments, "AS"), 1, ", CAST(NULL AS")
+		r.replace(last, 1, ")")
 	}
 }
 

@@ -4,37 +4,41 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
+	_ "github.com/layersql/layersql/sqlfront/internal/expr/builtin"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-var recorded = flag.String("expressions", "testdata/expressions.txt", "a file of expressions with MySQL's answers")
+var recorded = flag.String("expressions", "testdata/*.txt", "files of expressions with MySQL's answers")
 
 type warnings []int
 
 func (w *warnings) Warn(code int, _ string, _ ...any) { *w = append(*w, code) }
 
 func parse(t *testing.T, text string) ast.Expr {
-	statement, err := ast.Parse("SELECT " + text)
+	statement, _, err := syntax.Parse("SELECT "+text, syntax.Mode{})
 	require.NoError(t, err, text)
-	return statement.(*ast.Select).SelectExprs[0].(*ast.AliasedExpr).Expr
+	return statement.AST.(*ast.Select).SelectExprs[0].(*ast.AliasedExpr).Expr
 }
 
 // build binds an expression, with its literals as they are or lifted into parameters.
 func build(tree ast.Expr, lift bool) (*expr.Expr, *expr.Env, error) {
 	b := expr.NewBuilder(expr.DefaultSettings, nil)
-	env := &expr.Env{Context: value.Context{Mode: value.DefaultMode, Now: time.Now()}}
+	env := &expr.Env{Context: value.Context{Mode: value.DefaultMode, Now: time.Now()}, Ctx: sql.NewEmptyContext()}
 	var operand func(ast.Expr) (*expr.Expr, error)
 	operand = func(node ast.Expr) (*expr.Expr, error) {
 		e, err := Bind(b, node, operand)
@@ -75,11 +79,16 @@ func answer(tree ast.Expr, lift bool) string {
 }
 
 func eachRecorded(t *testing.T, check func(text, want string)) {
-	file, err := os.ReadFile(*recorded)
+	names, err := filepath.Glob(*recorded)
 	require.NoError(t, err)
-	for line := range strings.Lines(string(file)) {
-		if text, want, ok := strings.Cut(strings.TrimSpace(line), " => "); ok {
-			check(text, want)
+	require.NotEmpty(t, names)
+	for _, name := range names {
+		file, err := os.ReadFile(name)
+		require.NoError(t, err)
+		for line := range strings.Lines(string(file)) {
+			if text, want, ok := strings.Cut(strings.TrimSpace(line), " => "); ok {
+				check(text, want)
+			}
 		}
 	}
 }

@@ -33,7 +33,11 @@ const (
 	longitudeRange     sqlerr.Code = 3616
 	latitudeRange      sqlerr.Code = 3617
 	invalidRadius      sqlerr.Code = 3706
+	elementOutOfRange  sqlerr.Code = 3752
 	wrongJSONType      sqlerr.Code = 3853
+	invalidElement     sqlerr.Code = 3903
+	elementTooLong     sqlerr.Code = 3907
+	nestedElement      sqlerr.Code = 3908
 	missingJSONValue   sqlerr.Code = 3966
 	severalJSONValues  sqlerr.Code = 3967
 	longLockName       sqlerr.Code = 4163

@@ -8,6 +8,7 @@ import (
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -26,7 +27,7 @@ func init() {
 	define(
 		function{name: "json_value", params: params{asWritten, jsonPath}, result: fixed(returnedText(jsonValueLength)), bind: bindJSONValue},
 		function{
-			name: "layer_json_value", params: params{asWritten, jsonPath, asWritten, asWritten, asWritten, asWritten, asWritten},
+			name: syntax.JSONValueFunction, params: params{asWritten, jsonPath, asWritten, asWritten, asWritten, asWritten, asWritten},
 			takesNulls: true, result: returnedType, bind: bindJSONValue, spell: spellJSONValue,
 		},
 	)

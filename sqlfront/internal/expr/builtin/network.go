@@ -84,7 +84,12 @@ func inet6Ntoa(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	if significant := len(strings.TrimLeft(v[0].Str(), "\x00")); address.Is6() && significant > 2 && significant <= 4 {
 		return value.String("::" + netip.AddrFrom4([4]byte(packed[12:])).String()), nil
 	}
-	return value.String(address.String()), nil
+	s := address.String()
+	if before, after, hasZero := strings.Cut(":"+s+":", ":0:"); hasZero && !strings.Contains(s, "::") {
+		// Unlike RFC 5952, MySQL leaves out a single group of zeros too.
+		s = strings.TrimPrefix(before, ":") + "::" + strings.TrimSuffix(after, ":")
+	}
+	return value.String(s), nil
 }
 
 func isAddress(of func(netip.Addr) bool) body {
