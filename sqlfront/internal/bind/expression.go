@@ -134,7 +134,7 @@ func (b *binder) function(call *ast.FuncExpr) (*expr.Expr, error) {
 	case name == "any_value":
 		return b.anyValue(call)
 	case name == syntax.ArrayFunction:
-		return nil, sqlerr.Unsupported("CAST(... AS ... ARRAY) anywhere but as a whole part of an index")
+		return nil, ErrMisplacedArrayCast()
 	case name == "grouping":
 		return b.grouping(call)
 	case name == syntax.AssignFunction:

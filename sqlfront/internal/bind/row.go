@@ -59,6 +59,11 @@ func IsArrayCast(tree ast.Expr) bool {
 	return ok && call.Name.EqualString(syntax.ArrayFunction)
 }
 
+// ErrMisplacedArrayCast refuses such a cast anywhere else.
+func ErrMisplacedArrayCast() error {
+	return sqlerr.Unsupported("CAST(... AS ... ARRAY) anywhere but as a whole part of an index")
+}
+
 // ParseStored parses an expression that a table's definition holds.
 func ParseStored(text codec.Text) (ast.Expr, error) {
 	if text == "0x" { // how format version 1 spells an empty binary string

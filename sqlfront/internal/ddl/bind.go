@@ -178,6 +178,9 @@ func (d *draft) bindPart(x *index, p *part) error {
 
 // bindExpression binds over the draft's columns, with ColumnIDs that are their positions.
 func (d *draft) bindExpression(tree ast.Expr, u use, user string) (*expr.Expr, error) {
+	if u != functionalUse && bind.IsArrayCast(tree) {
+		return nil, bind.ErrMisplacedArrayCast()
+	}
 	b := expr.NewBuilder(expr.DefaultSettings, nil) // as when it is read back
 	columns := make([]bind.RowColumn, len(d.columns))
 	for i, c := range d.columns {

@@ -65,7 +65,7 @@ func (d *draft) writeIndexes() {
 	for _, x := range d.indexes {
 		parts := make([]codec.Part, len(x.parts))
 		for i, p := range x.parts {
-			parts[i] = codec.Part{Slot: p.column.slot, Prefix: p.prefix, Descending: p.descending}
+			parts[i] = codec.Part{Slot: p.column.slot, Prefix: p.prefix, Descending: p.descending, Array: p.isArray()}
 		}
 		if !x.existed || !slices.Equal(parts, x.Parts) {
 			x.Parts, x.Tree = parts, d.table.NewTree()

@@ -13,7 +13,7 @@ import (
 
 // leadsWith reports whether an index can find rows by the whole values of some parts.
 func (x *index) leadsWith(parts []*part) bool {
-	return x.Kind != codec.FullText && x.Kind != codec.Spatial && len(x.parts) >= len(parts) &&
+	return x.Kind.IsByColumns() && !slices.ContainsFunc(x.parts, (*part).isArray) && len(x.parts) >= len(parts) &&
 		!slices.ContainsFunc(x.parts, func(p *part) bool { return p.prefix > 0 }) &&
 		slices.EqualFunc(x.parts[:len(parts)], parts, func(a, b *part) bool { return a.column == b.column })
 }

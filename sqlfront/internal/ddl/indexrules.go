@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -134,7 +135,7 @@ func (d *draft) checkIndexes() error {
 			return sqlerr.New(wrongUsage, "Incorrect usage of spatial/fulltext/hash index and explicit index order")
 		}
 		d.shortenKey(x)
-		if err := check(x); err != nil {
+		if err := cmp.Or(check(x), checkArrayPart(x)); err != nil {
 			return err
 		}
 		if !x.existed && slices.ContainsFunc(d.indexes[:i], x.duplicates) {
@@ -199,6 +200,25 @@ func checkOrdered(x *index) error {
 	if size > maxKeySize {
 		return errKeyTooLong()
 	}
+	return nil
+}
+
+func (p *part) isArray() bool { return bind.IsArrayCast(p.expression.tree) }
+
+// checkArrayPart makes an index multi-valued if it has a part that is an array.
+func checkArrayPart(x *index) error {
+	at := slices.IndexFunc(x.parts, (*part).isArray)
+	switch {
+	case at < 0:
+		return nil
+	case slices.ContainsFunc(x.parts[at+1:], (*part).isArray):
+		return sqlerr.Unsupported("more than one multi-valued key part per index")
+	case x.IsUnique():
+		return sqlerr.Unsupported("unique multi-valued indexes")
+	case x.parts[at].descending:
+		return sqlerr.New(wrongUsage, "Incorrect usage of multi-valued index and explicit index order")
+	}
+	x.Kind = codec.MultiValued
 	return nil
 }
 

@@ -106,6 +106,7 @@ func (s *Source) defaultClause(c *codec.Column) string {
 
 var indexWords = map[codec.IndexKind]string{
 	codec.Unique: "UNIQUE KEY", codec.Plain: "KEY", codec.FullText: "FULLTEXT KEY", codec.Spatial: "SPATIAL KEY",
+	codec.MultiValued: "KEY",
 }
 
 func indexDefinition(t *codec.Table, x *codec.Index) string {
