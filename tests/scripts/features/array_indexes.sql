@@ -13,7 +13,9 @@ SELECT id FROM post FORCE INDEX (numbers) WHERE JSON_CONTAINS(doc->'$.n', '[2, 1
 -- => 1
 SELECT id FROM post FORCE INDEX (numbers) WHERE JSON_OVERLAPS('[7, 1]', doc->'$.n');
 -- => 1
+-- MySQL 9.6 reads this through the index, and so loses the row with an empty array.
 SELECT id FROM post WHERE site = 2 ORDER BY id;
+-- => 3
 -- => 4
 UPDATE post SET doc = JSON_SET(doc, '$.n', JSON_ARRAY(2, 3)) WHERE 1 MEMBER OF (doc->'$.n');
 DELETE FROM post WHERE id = 2;
