@@ -24,7 +24,6 @@ const (
 	lookup       access = "ref"
 	uniqueLookup access = "eq_ref"
 	constantRow  access = "const"
-	textSearch   access = "fulltext"
 )
 
 func (a access) isLookup() bool { return a == lookup || a == uniqueLookup || a == constantRow }
@@ -44,9 +43,6 @@ func accessOf(n *plan.Scan) access {
 }
 
 func searchAccess(search *keyrange.Search) access {
-	if search.Index.Kind == codec.FullText {
-		return textSearch
-	}
 	admitsSeveral := func(r *keyrange.Restriction) bool { return r.Points() != 1 }
 	if len(search.Boxes) != 1 || slices.ContainsFunc(search.Boxes[0], admitsSeveral) {
 		return rangeScan

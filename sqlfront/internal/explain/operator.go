@@ -52,7 +52,6 @@ func (s *speller) describe(node plan.Node) *operator {
 var scanNames = map[access]struct{ text, json string }{
 	indexScan:    {"index scan", "index_scan"},
 	rangeScan:    {"index range scan", "index_range_scan"},
-	textSearch:   {"full-text index search", "full_text_search"},
 	indexMerge:   {"index merge", "index_merge"},
 	fullText:     {"full-text index search", "full_text_search"},
 	lookup:       {"index lookup", "index_lookup"},
