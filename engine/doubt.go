@@ -20,7 +20,8 @@ type doubt struct {
 	bytes   int
 }
 
-var errUnsettled = errorf(Unavailable, "the store has not confirmed an earlier write, so the node cannot say what this read should find: try again")
+var errUnsettled = errorf(Unavailable,
+	"the store has not confirmed an earlier write, so the node cannot say what this read should find: try again")
 
 // checkSettled refuses a read of a table that a group in doubt would change.
 func checkSettled(s *state.State, id TableID) error {

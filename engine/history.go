@@ -86,7 +86,8 @@ func (n *Node) timelineOf(ctx context.Context, s *state.State) (history.Timeline
 		return history.Timeline{}, errNoHistory
 	}
 	now := &listedTimeline{newest: s.Checkpoint.ID, reign: n.reign.Load(), changes: n.timelines.changes.Load(), at: n.env.now()}
-	if last := n.timelines.last.Load(); last != nil && last.newest == now.newest && last.reign == now.reign && last.changes == now.changes {
+	last := n.timelines.last.Load()
+	if last != nil && last.newest == now.newest && last.reign == now.reign && last.changes == now.changes {
 		if now.reign != nil || n.log.Fences() && now.at.Sub(last.at) < timelineTrust {
 			return last.Timeline, nil
 		}

@@ -207,7 +207,8 @@ func TestABranchSharesPacksAndOutlivesItsSource(t *testing.T) {
 	require.NoError(t, errorOf(engine.Branch(background, source, branch, engine.AtPin("p"), nil)))
 	requireKind(t, engine.Exists, errorOf(engine.Branch(background, source, branch, engine.Point{}, nil)))
 	pack := filepath.Base(must(filepath.Glob(filepath.Join(source, "pack", "*")))[0])
-	require.True(t, os.SameFile(must(os.Stat(filepath.Join(source, "pack", pack))), must(os.Stat(filepath.Join(branch, "pack", pack)))))
+	packIn := func(store string) os.FileInfo { return must(os.Stat(filepath.Join(store, "pack", pack))) }
+	require.True(t, os.SameFile(packIn(source), packIn(branch)))
 	require.NotEqual(t, must(engine.Inspect(background, source)).ID, must(engine.Inspect(background, branch)).ID)
 
 	n.Crash()

@@ -27,7 +27,8 @@ func TestANodeLeavesAnotherStoreAlone(t *testing.T) {
 			for _, place := range []string{"own", "other"} {
 				n := must(engine.Open(background, filepath.Join(root, place), engine.Options{}))
 				defer n.Crash()
-				require.NoError(t, run(n, func(txn *engine.Txn) error { return txn.CreateDatabase(database, nil) }, create("t", 0, true), fill("t", 9, 1)))
+				require.NoError(t, run(n, func(txn *engine.Txn) error { return txn.CreateDatabase(database, nil) },
+					create("t", 0, true), fill("t", 9, 1)))
 				nodes = append(nodes, n)
 			}
 			require.NoError(t, nodes[1].Close())

@@ -46,7 +46,8 @@ func (n *Node) explainMissing(ctx context.Context, id layered.PackID) error {
 		return err
 	}
 	s := n.state.Load()
-	if history.PacksOf(newest.Roots()).Has(id) || newest.ID == s.Checkpoint.ID && history.PacksOf(slices.Values(s.Roots())).Has(id) {
+	inLogAfter := newest.ID == s.Checkpoint.ID && history.PacksOf(slices.Values(s.Roots())).Has(id)
+	if inLogAfter || history.PacksOf(newest.Roots()).Has(id) {
 		return coding.Missing(packName(id))
 	}
 	for _, pin := range s.Pins {

@@ -100,7 +100,8 @@ func (n *Node) findState(ctx context.Context, p Point) (*state.State, error) {
 	case p.kind == atPin:
 		err = &history.OutsideError{Reason: "is not a timestamp, a date and time, or the name of a pin"}
 	case p.kind == atUnclearTime:
-		err = &history.OutsideError{Reason: "is skipped or repeated where the clocks change: give its offset, as in 2026-10-25T02:30:00+02:00"}
+		err = &history.OutsideError{Reason: "is skipped or repeated where the clocks change: " +
+			"give its offset, as in 2026-10-25T02:30:00+02:00"}
 	case p.kind == atTime:
 		route, err = timeline.RouteToTime(p.time, now.Last)
 	case p.timestamp > now.Last:
@@ -166,5 +167,6 @@ func (t *Txn) explainPast(missing *missingPack) error {
 	case s.Checkpoint.ID == t.snapshot.Checkpoint.ID:
 		return n.explain(n.life, coding.Missing(packName(missing.id)))
 	}
-	return errorf(SnapshotTooOld, "the leader has collected %s, through which this transaction reads the past: run it again", packName(missing.id))
+	return errorf(SnapshotTooOld, "the leader has collected %s, through which this transaction reads the past: run it again",
+		packName(missing.id))
 }

@@ -80,7 +80,8 @@ func (n *Node) catchUp(ctx context.Context, latest Term) error {
 			n.env.progress(read, max(goal.Bytes, read))
 		}
 		if more && due(&reportAt, n.env.now(), progressInterval) {
-			n.logger.Info().Uint64("timestamp", uint64(s.Last)).Uint64("goal", uint64(max(goal.Newest, s.Last))).Msg("catching up with the log")
+			n.logger.Info().Uint64("timestamp", uint64(s.Last)).Uint64("goal", uint64(max(goal.Newest, s.Last))).
+				Msg("catching up with the log")
 		}
 	}
 	return err

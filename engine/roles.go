@@ -84,7 +84,8 @@ func (n *Node) claim(ctx context.Context, t Term) (r *reign, err error) {
 		return nil, err
 	}
 	bid := term.Claim{
-		Token: n.env.random(), Lease: n.options.AutoStepUp, Discards: n.salvaging, Retention: n.options.givenRetention().Over(recorded),
+		Token: n.env.random(), Lease: n.options.AutoStepUp, Discards: n.salvaging,
+		Retention: n.options.givenRetention().Over(recorded),
 	}
 	r = &reign{term: t, superseded: n.terms.Superseded(t), policy: n.policyFor(bid.Retention)}
 	if files, ok := n.store.(store.FileSystem); ok {

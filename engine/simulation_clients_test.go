@@ -295,7 +295,8 @@ func (s *simulation) audit() {
 	}
 	require.GreaterOrEqual(s.t, n.Status().StableEpoch, s.epoch)
 	final := porcupine.Operation{Input: swap{from: last.Tables["register"].Rows[0], to: -1, certain: true}, Call: s.clock + 1, Return: s.clock + 2}
-	require.True(s.t, s.discarding || porcupine.CheckOperations(register, append(s.swaps, final)), "the register's history is not linearizable")
+	require.True(s.t, s.discarding || porcupine.CheckOperations(register, append(s.swaps, final)),
+		"the register's history is not linearizable")
 
 	s.pass(s.options.Retain)
 	require.NoError(s.t, errorOf(n.Collect(background)))

@@ -46,7 +46,8 @@ func (r *replication) end() engine.Timestamp { return r.opening + engine.Timesta
 
 func (s *simulation) appendEntry() {
 	last := s.at(s.end())
-	e := &entry{account: s.random.IntN(accounts), balance: len(s.entries) + 1, rows: maps.Clone(last.rows), open: slices.Clone(last.open)}
+	e := &entry{account: s.random.IntN(accounts), balance: len(s.entries) + 1}
+	e.rows, e.open = maps.Clone(last.rows), slices.Clone(last.open)
 	if i := slices.IndexFunc(e.open, func(p *entry) bool { return p.account == e.account }); i >= 0 {
 		e.decides, e.commits = e.open[i], s.chance(2)
 		e.open = slices.Delete(e.open, i, i+1)
@@ -107,7 +108,8 @@ func (s *simulation) compareReplica(n *engine.Node) error {
 	want := s.at(last)
 	sameXID := func(p engine.Prepared, e *entry) bool { return p.XID.Global == e.xid }
 	if rows := got.Tables["accounts"].Rows; !maps.Equal(rows, want.rows) || !slices.EqualFunc(prepared, want.open, sameXID) {
-		return fmt.Errorf("at %d the node has %v and %v, and the log %v with %d prepared", last, rows, prepared, want.rows, len(want.open))
+		return fmt.Errorf("at %d the node has %v and %v, and the log %v with %d prepared",
+			last, rows, prepared, want.rows, len(want.open))
 	}
 	return nil
 }

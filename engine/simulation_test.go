@@ -248,7 +248,9 @@ func (s *simulation) plan(op faultstore.Op) faultstore.Fault {
 	if !fault.Suits(op.Call) || op.Call == faultstore.Read && s.tick >= m.cutOff && !s.chance(8) {
 		fault = faultstore.None
 	}
-	s.resurrects = s.resurrects || fault == faultstore.Late && strings.HasPrefix(op.Name, "checkpoint/") && op.Call == faultstore.Create
+	if fault == faultstore.Late && op.Call == faultstore.Create && strings.HasPrefix(op.Name, "checkpoint/") {
+		s.resurrects = true
+	}
 	if m.recovering {
 		fault = s.interruptRecovery(op, fault)
 	}

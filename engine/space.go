@@ -140,7 +140,8 @@ func (n *Node) remedies(ctx context.Context, r *reign) func(yield func(func() er
 	collect := func() (err error) {
 		before := kept
 		if kept, err = n.collect(ctx, r, policy); err == nil && before.Checkpoints != nil && kept.Oldest().ID != before.Oldest().ID {
-			n.logger.Warn().Uint64("oldest_timestamp", uint64(kept.Oldest().Timestamp)).Msg("the store is full, so history was cut short")
+			n.logger.Warn().Uint64("oldest_timestamp", uint64(kept.Oldest().Timestamp)).
+				Msg("the store is full, so history was cut short")
 		}
 		return err
 	}

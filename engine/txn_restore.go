@@ -16,7 +16,9 @@ import (
 // the counters that the table from had at a point. It shares their pages, and writes
 // only what was then in ingest. It has no attachments, and define makes its definition
 // from the old one. It fails with [NotFound] if no table had the name.
-func (t *Txn) RestoreTable(ctx context.Context, from Name, at Point, to Name, define func(old []byte) ([]byte, error)) (*Table, error) {
+func (t *Txn) RestoreTable(
+	ctx context.Context, from Name, at Point, to Name, define func(old []byte) ([]byte, error),
+) (*Table, error) {
 	n := t.node
 	n.locks.Enlist(&t.owner)
 	r, err := n.historian()

@@ -7,7 +7,8 @@
 //
 // The name is STORE?parameter=value&..., where STORE is a directory,
 // s3://bucket/prefix or mem://name. A bare mem:// is a fresh database for each
-// sql.Open. The parameters are the node's flags (see [sqlfront.Options.Flags]),
+// sql.Open, and mem://?from=STORE one that starts as that store is now.
+// The other parameters are the node's flags (see [sqlfront.Options.Flags]),
 // log-level, and go-sql-driver's parseTime, loc, multiStatements,
 // clientFoundRows, allowAllFiles and charset. Any other is refused.
 //

@@ -16,7 +16,8 @@ func TestAStoreInMemoryStartsAsAnother(t *testing.T) {
 	}
 	for _, template := range []string{"mem://" + t.Name(), t.TempDir()} {
 		seed := connect(template + "?database=app")
-		_, err := seed.Exec("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1); CALL layer_checkpoint(); INSERT INTO t VALUES (2)")
+		_, err := seed.Exec("CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1); " +
+			"CALL layer_checkpoint(); INSERT INTO t VALUES (2)")
 		require.NoError(t, err)
 		for range 2 {
 			db, rows := connect("mem://?database=app&from="+template), 0

@@ -62,12 +62,15 @@ func parseSource(name string) (source, error) {
 		}
 	}
 	if parameters.Has("from") && (s.from == "" || !strings.HasPrefix(store, freshStore)) {
-		return source{}, errors.New(`layersql: parameter "from" names the store that one in memory starts as: write mem://?from=STORE`)
+		return source{}, errors.New(`layersql: parameter "from" is for a store in memory: write mem://?from=STORE`)
 	}
 	if s.node.SlowStatement > 0 {
 		*logLevel = cmp.Or(*logLevel, "warn")
 	}
 	nodeFlags.VisitAll(func(f *flag.Flag) { s.settings[f.Name] = f.Value.String() })
+	if s.from == "" {
+		delete(s.settings, "from") // It has no default that could be given.
+	}
 	return s, s.logAt(*logLevel)
 }
 

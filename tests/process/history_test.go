@@ -49,7 +49,8 @@ func TestAMistakeIsUndoneInEachWay(t *testing.T) {
 		require.Equal(t, 3, count(t, branched, "t"))
 
 		leader.Crash()
-		require.NoError(t, follower.Exec("CALL layer_step_up()", "CALL layer_restore_table('t', '"+before+"', 't')", "CALL layer_verify()"))
+		require.NoError(t, follower.Exec("CALL layer_step_up()",
+			"CALL layer_restore_table('t', '"+before+"', 't')", "CALL layer_verify()"))
 		require.Equal(t, 2, count(t, follower, "t"))
 	})
 }

@@ -88,7 +88,8 @@ func (b *bench) past() {
 	restart, worst := percentile(restarts, 50), percentile(reads[:historyRounds], 50)
 	b.report("restart after a crash to first row, median", "%.1f ms", restart)
 	b.report("first read of a random moment, median", "%.1f ms", percentile(reads[historyRounds:], 50))
-	b.report("first read of the crash's moment, median", "%.1f ms: %.2f times (%s)", worst, worst/restart, b.target(worst/restart, 1))
+	b.report("first read of the crash's moment, median", "%.1f ms: %.2f times (%s)",
+		worst, worst/restart, b.target(worst/restart, 1))
 }
 
 // retention writes steadily for more than twice the grace period. What the last five

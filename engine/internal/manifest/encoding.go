@@ -79,7 +79,7 @@ func decode(name string, id term.Checkpoint, data []byte) (*Manifest, error) {
 			m.Span.Packs = coding.ReadList(r, func(r *coding.Reader) LoggedPack { return LoggedPack{readPackID(r), m.Timestamp} })
 			return
 		}
-		m.Span.Packs = coding.ReadList(r, func(r *coding.Reader) LoggedPack { return LoggedPack{readPackID(r), prepare.Timestamp(r.Uint())} })
+		m.Span.Packs = coding.ReadList(r, readLoggedPack)
 		m.Time, m.Logged = r.Time(), readVolume(r)
 		m.Pins = coding.ReadList(r, record.ReadPin)
 		m.Span.Open, m.Span.Start, m.Span.Began = r.Bool(), readVolume(r), r.Time()
@@ -99,6 +99,10 @@ func writeLoggedPack(w *coding.Writer, p LoggedPack) {
 	w.Uint(p.ID.Term)
 	w.Uint(p.ID.Serial)
 	w.Uint(uint64(p.At))
+}
+
+func readLoggedPack(r *coding.Reader) LoggedPack {
+	return LoggedPack{readPackID(r), prepare.Timestamp(r.Uint())}
 }
 
 func readPackID(r *coding.Reader) layered.PackID {

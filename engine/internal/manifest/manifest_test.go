@@ -40,8 +40,10 @@ func sample() *manifest.Manifest {
 		Pins: []record.Pin{{Name: "p", Timestamp: 70, Created: time.UnixMicro(6), Manifest: term.Checkpoint{Term: 3, Number: 5}}},
 		Span: manifest.Span{
 			Open: true, Start: commitlog.Volume{Bytes: 100, Groups: 1}, Began: time.UnixMicro(2),
-			Packs:   []manifest.LoggedPack{{ID: layered.PackID{Term: 3, Serial: 4}, At: 85}},
-			Changes: []manifest.SchemaChange{{Timestamp: 85, Time: time.UnixMicro(4), Operation: "drop", Kind: "table", Database: "d", Name: "u"}},
+			Packs: []manifest.LoggedPack{{ID: layered.PackID{Term: 3, Serial: 4}, At: 85}},
+			Changes: []manifest.SchemaChange{
+				{Timestamp: 85, Time: time.UnixMicro(4), Operation: "drop", Kind: "table", Database: "d", Name: "u"},
+			},
 		},
 		Discarded: manifest.Discarded{Since: time.UnixMicro(1), Tables: []manifest.DiscardedTable{{ID: 9, Name: name}}},
 	}

@@ -104,7 +104,8 @@ func Decode(data []byte) (*Record, error) {
 // full disk: it deletes or drops, or settles what was taken before.
 func (c *Record) Grows() bool {
 	puts := func(t TreeWrites) bool { return slices.ContainsFunc(t.Writes, func(w Write) bool { return !w.Delete }) }
-	return c.Kind == Prepare || c.Kind == AddPin || slices.ContainsFunc(c.Writes, puts) || slices.ContainsFunc(c.Changes, Change.grows)
+	return c.Kind == Prepare || c.Kind == AddPin ||
+		slices.ContainsFunc(c.Writes, puts) || slices.ContainsFunc(c.Changes, Change.grows)
 }
 
 // WriteXID encodes an xid.

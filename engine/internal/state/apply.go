@@ -124,7 +124,8 @@ func (s *State) NextTimestamp(at Timestamp, manual bool) (Timestamp, error) {
 	case at == 0:
 		return floor + 1, nil
 	case at <= floor:
-		return 0, refusef(TimestampRule, "timestamp %d is too low: use one above the last (%d), the stable (%d) and the checkpoint's (%d)",
+		return 0, refusef(TimestampRule,
+			"timestamp %d is too low: use one above the last (%d), the stable (%d) and the checkpoint's (%d)",
 			at, s.Last, s.Stable, s.Checkpoint.Timestamp)
 	}
 	return at, nil

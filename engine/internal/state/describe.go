@@ -44,8 +44,9 @@ func (s *State) Describe(t Term, manual bool) (*manifest.Manifest, error) {
 // checkLeftOut refuses to leave out a table with a row that the caller has declared stable.
 func checkLeftOut(c *Incarnation, m *manifest.Manifest) error {
 	refuse := func(how string, at Timestamp) error {
-		return refusef(CheckpointRefused, "the checkpoint would leave out %s, whose create epoch %d does not cover, though the stable "+
-			"timestamp %d covers a row %s at %d: publish the table and advance the epoch", c.Table.name, m.Epoch, m.Timestamp, how, at)
+		return refusef(CheckpointRefused,
+			"the checkpoint would leave out %s, whose create epoch %d does not cover, though the stable "+
+				"timestamp %d covers a row %s at %d: publish the table and advance the epoch", c.Table.name, m.Epoch, m.Timestamp, how, at)
 	}
 	if c.firstCommit != 0 && c.firstCommit <= m.Timestamp {
 		return refuse("committed", c.firstCommit)

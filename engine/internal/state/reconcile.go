@@ -58,8 +58,10 @@ func (s *State) rebased(m *manifest.Manifest) *State {
 		}
 	}
 	next.Prepared = s.Prepared.Retire(m.Timestamp)
-	next.LoggedPacks = slices.DeleteFunc(slices.Clone(s.LoggedPacks), func(p manifest.LoggedPack) bool { return p.At <= m.Timestamp })
-	next.changes = slices.DeleteFunc(slices.Clone(s.changes), func(c manifest.SchemaChange) bool { return c.Timestamp <= m.Timestamp })
+	next.LoggedPacks = slices.DeleteFunc(slices.Clone(s.LoggedPacks),
+		func(p manifest.LoggedPack) bool { return p.At <= m.Timestamp })
+	next.changes = slices.DeleteFunc(slices.Clone(s.changes),
+		func(c manifest.SchemaChange) bool { return c.Timestamp <= m.Timestamp })
 	if m.Logged == (commitlog.Volume{}) { // Format version 1 does not count it.
 		next.Logged = m.Logged
 	}

@@ -56,7 +56,9 @@ func (t *Txn) releasePasts() {
 
 // Restore makes a table, whose name must be locked and free, of the rows and indexes
 // that another had at a point. edit may change whatever else its definition has.
-func (t *Txn) Restore(ctx context.Context, from engine.Name, at engine.Point, to engine.Name, edit func(*codec.Table) error) error {
+func (t *Txn) Restore(
+	ctx context.Context, from engine.Name, at engine.Point, to engine.Name, edit func(*codec.Table) error,
+) error {
 	source, err := t.main.RestoreTable(ctx, from, at, to, func(old []byte) ([]byte, error) {
 		definition, err := codec.Unmarshal[codec.Table](old)
 		if err == nil {

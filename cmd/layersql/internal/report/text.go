@@ -47,9 +47,11 @@ func WriteText(out io.Writer, r engine.Report) error {
 	section(w, "PIN\tTIMESTAMP\tCREATED", d.Pins, func(p pin) string {
 		return fmt.Sprintf("%s\t%d\t%s", printable(p.Name), p.Timestamp, p.Created.Format(time.RFC3339))
 	})
-	section(w, "SCHEMA CHANGE\tTIMESTAMP\tCOMMITTED", d.SchemaChanges[max(len(d.SchemaChanges)-newestChanges, 0):], func(c schemaChange) string {
+	changes := d.SchemaChanges[max(len(d.SchemaChanges)-newestChanges, 0):]
+	section(w, "SCHEMA CHANGE\tTIMESTAMP\tCOMMITTED", changes, func(c schemaChange) string {
 		name := printable(c.Database + either(c.Name == "", "", "."+c.Name))
-		return fmt.Sprintf("%s %s %s\t%d\t%s", c.Operation, c.Kind, name, c.Timestamp, either(c.Time.IsZero(), "", c.Time.Format(time.RFC3339Nano)))
+		committed := either(c.Time.IsZero(), "", c.Time.Format(time.RFC3339Nano))
+		return fmt.Sprintf("%s %s %s\t%d\t%s", c.Operation, c.Kind, name, c.Timestamp, committed)
 	})
 	total := objects{Kind: "total"}
 	for _, o := range d.Objects {
