@@ -38,6 +38,9 @@ var excuses = []excuse{
 	{"ANY and ALL", 50, quantifiedOver("ENUM")},
 	{"ANY and ALL", 50, quantifiedOver("BIGINT UNSIGNED")},
 	{"NULL times", 100, nullTimes},
+	{"Accepted here", 200, refusedByMySQL(1054, "in 'having clause'")},
+	{"Accepted here", 50, refusedByMySQL(1393, ".u")},
+	{"Negation", 50, typeOfNegation},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
 
@@ -113,6 +116,21 @@ var grouping = regexp.MustCompile(`GROUPING\([^()]*\)`)
 // typeOfNullIf accepts that MySQL makes a string of a date that passes through NULLIF.
 func typeOfNullIf(_ *pair, s sqlgen.Statement, d *difference) bool {
 	return d.aspect == inTypes && strings.Contains(s.Text, "NULLIF(")
+}
+
+// refusedByMySQL accepts that MySQL alone fails, with this number and these words.
+func refusedByMySQL(number uint16, words string) func(*pair, sqlgen.Statement, *difference) bool {
+	return func(_ *pair, _ sqlgen.Statement, d *difference) bool {
+		return d.got.number == 0 && d.want.number == number && strings.Contains(d.want.message, words)
+	}
+}
+
+// typeOfNegation accepts that MySQL makes a DECIMAL of a negative constant that is negated.
+func typeOfNegation(_ *pair, s sqlgen.Statement, d *difference) bool {
+	return d.aspect == inTypes && strings.Contains(s.Text, "(- ") && slices.EqualFunc(d.got.columns, d.want.columns,
+		func(got, want column) bool {
+			return got == want || got.typeName == "BIGINT" && want.typeName == "DECIMAL"
+		})
 }
 
 // apartFromWarning accepts that only one server gives a warning, in the statements that match.

@@ -26,6 +26,10 @@ func (q query) as(name string, size int) table {
 func (c column) isQualified() bool { return strings.Contains(c.name, ".") }
 func (c column) bareName() string  { return c.name[strings.Index(c.name, ".")+1:] }
 
+func (c column) isDerived() bool {
+	return c.bareName() != "id" && !slices.Contains(names(tameColumns), c.bareName())
+}
+
 func (g *generator) nestedStatement() Statement {
 	if g.chance(15) {
 		return g.nestedWrite()
@@ -106,6 +110,8 @@ func (g *generator) groupedQuery(s scope, kinds []kind, depth int) query {
 	// MySQL 9.6 cannot find a column of HAVING if another key has its name.
 	columns = slices.CompactFunc(columns, func(a, b column) bool { return a.bareName() == b.bareName() })
 	keys, rollup := names(columns), len(columns) > 0 && g.chance(20)
+	// MySQL 9.6 gives stale values in a rollup that is correlated, or whose keys are a derived table's.
+	rollup = rollup && len(s.outer) == 0 && !slices.ContainsFunc(columns, column.isDerived)
 	groups := scope{slices.Clone(columns), s.outer}
 	for _, k := range append(g.someKinds(), integer) {
 		groups.own = append(groups.own, g.aggregateOf(inside, k))
@@ -140,6 +146,9 @@ func (g *generator) groupedQuery(s scope, kinds []kind, depth int) query {
 		alias.local = true
 		groups.own = append(groups.own, alias)
 	}
+	if len(keys) > len(columns) { // Beside a computed key, MySQL 9.6 loses the others in HAVING, and may crash.
+		groups.own = groups.own[len(columns):]
+	}
 	q.text += g.maybe(40, func() string { return " HAVING " + g.predicate(groups, depth) })
 	return q
 }
@@ -154,12 +163,31 @@ func (g *generator) combinedQuery(s scope, kinds []kind, depth int) query {
 		q.text = "(" + q.text + g.maybe(20, func() string { return g.orderAndLimit(q) }) + ")"
 		return q
 	}
-	first := branch()
+	branches, operators := []query{branch()}, []string{""}
 	for n := pick(g, []int{1, 1, 2}); n > 0; n-- {
-		first.text += g.oneOf(" UNION ALL ; UNION ; UNION ; INTERSECT ; EXCEPT ; INTERSECT ALL ; EXCEPT ALL ") + branch().text
+		operators = append(operators, g.oneOf(" UNION ALL ; UNION ; UNION ; INTERSECT ; EXCEPT ; INTERSECT ALL ; EXCEPT ALL "))
+		branches = append(branches, branch())
 	}
 	g.work = after
-	return query{text: first.text, columns: first.columns}
+	all := query{columns: branches[0].columns}
+	for i, q := range branches {
+		if i+1 < len(operators) && !strings.Contains(operators[i+1], "UNION") {
+			q = g.nullable(q)
+		}
+		all.text += operators[i] + q.text
+	}
+	return all
+}
+
+// nullable wraps the left side of INTERSECT or EXCEPT. If it cannot be NULL, MySQL 9.6
+// takes a NULL on the right for a value.
+func (g *generator) nullable(q query) query {
+	var items []string
+	for _, c := range q.columns {
+		items = append(items, fmt.Sprintf("CASE WHEN TRUE THEN %s END AS %[1]s", c.name))
+	}
+	q.text = "(SELECT " + commas(items) + " FROM " + q.text + " " + g.alias("t") + ")"
+	return q
 }
 
 func (g *generator) withQuery(s scope, kinds []kind, depth int) query {
