@@ -38,7 +38,7 @@ func compare(got, want answer, sameType func(got, want column) bool) *difference
 	return nil
 }
 
-func identical(got, want column) bool { return got == want }
+func identical(got, want column) bool { return got.String() == want.String() }
 func anyType(_, _ column) bool        { return true }
 
 // sameFamily is for results that MySQL may store on the way, which changes the
@@ -67,7 +67,7 @@ func (d *difference) symptom() string {
 		return fmt.Sprint(d.got.number, d.want.number)
 	case inTypes:
 		for i, c := range d.got.columns {
-			if i < len(d.want.columns) && c != d.want.columns[i] {
+			if i < len(d.want.columns) && !identical(c, d.want.columns[i]) {
 				return fmt.Sprint(c, d.want.columns[i])
 			}
 		}

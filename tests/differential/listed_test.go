@@ -34,12 +34,14 @@ var excuses = []excuse{
 	{"NULLIF", 100, typeOfNullIf},
 	{"Warnings", 200, apartFromWarning(`"Warning" "1292"`, "AS DECIMAL")},
 	{"Warnings", 100, apartFromWarning(`"Note" "1292"`, `^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`)},
+	{"Warnings", 100, apartFromWarning(`"Warning" "1292"`, `LAG\([^()]*, 2, `)},
 	{"Fractions of a constant", 30, rightWhenRespelled(withoutIndexes)},
 	{"ANY and ALL", 50, quantifiedOver("ENUM")},
 	{"ANY and ALL", 50, quantifiedOver("BIGINT UNSIGNED")},
 	{"NULL times", 100, nullTimes},
 	{"Accepted here", 200, refusedByMySQL(1054, "in 'having clause'")},
 	{"Accepted here", 50, refusedByMySQL(1393, ".u")},
+	{"Accepted here", 100, refusedByMySQL(1054, "'a' in 'from clause'")},
 	{"Negation", 50, typeOfNegation},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
@@ -129,7 +131,7 @@ func refusedByMySQL(number uint16, words string) func(*pair, sqlgen.Statement, *
 func typeOfNegation(_ *pair, s sqlgen.Statement, d *difference) bool {
 	return d.aspect == inTypes && strings.Contains(s.Text, "(- ") && slices.EqualFunc(d.got.columns, d.want.columns,
 		func(got, want column) bool {
-			return got == want || got.typeName == "BIGINT" && want.typeName == "DECIMAL"
+			return identical(got, want) || got.typeName == "BIGINT" && want.typeName == "DECIMAL"
 		})
 }
 

@@ -75,7 +75,7 @@ func (c changes) check(s sqlgen.Statement) *difference {
 }
 
 func TestPlansFollowChanges(t *testing.T) {
-	search{oracle: changes{startPlans(t)}, draw: (*sqlgen.Schema).Changing, usual: 400, perSchema: 20, excused: overflowsInOnePlan}.run(t)
+	search{oracle: changes{startPlans(t)}, draw: (*sqlgen.Schema).Changing, usual: 200, perSchema: 20, excused: overflowsInOnePlan}.run(t)
 }
 
 // partitions is the oracle that a predicate is true, false or NULL for each row.

@@ -66,7 +66,7 @@ func TestRandom(t *testing.T) {
 		}
 		return name != ""
 	}
-	tried := search{oracle: p, draw: (*sqlgen.Schema).Statement, usual: 5000, perSchema: 200, excused: excused}.run(t)
+	tried := search{oracle: p, draw: (*sqlgen.Schema).StatementForMySQL, usual: 5000, perSchema: 200, excused: excused}.run(t)
 	t.Logf("%d refused by both; listed differences: %v", p.refused, used)
 	if !t.Failed() {
 		assert.Less(t, p.refused, tried/10, "too many statements test only an error")

@@ -41,7 +41,7 @@ func startMySQL(t *testing.T) (address string) {
 		return *mysqlAddress
 	}
 	// InnoDB's own foreign keys are those of every release before 9.6.
-	return mysqld.ForTest(t, "--innodb-file-per-table=OFF", "--innodb-native-foreign-keys=ON").Address
+	return mysqld.ForTest(t, "--innodb-native-foreign-keys=ON").Address
 }
 
 // client is one connection.

@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -45,7 +46,7 @@ func namedType(declared *ast.ColumnType, collation sql.CollationID, column strin
 	case "time":
 		return value.TimeType(int(length)), checkPrecision(length, value.MaxPrecision, column)
 	default:
-		if t, err = libraryType(declared, collation); t.Base < value.TinyInt || t.Base > value.BigInt {
+		if t, err = libraryType(declared, collation, column); t.Base < value.TinyInt || t.Base > value.BigInt {
 			return t, err
 		}
 		t = value.IntegerType(t.Base, t.Unsigned || bool(declared.Zerofill))
@@ -58,7 +59,7 @@ func namedType(declared *ast.ColumnType, collation sql.CollationID, column strin
 	return t, err
 }
 
-func libraryType(declared *ast.ColumnType, collation sql.CollationID) (_ value.Type, err error) {
+func libraryType(declared *ast.ColumnType, collation sql.CollationID, column string) (_ value.Type, err error) {
 	plain, name := *declared, strings.ToLower(declared.Type)
 	if strings.HasPrefix(name, "nchar") || strings.HasPrefix(name, "nvarchar") || strings.HasPrefix(name, "national") {
 		collation = nationalCollation
@@ -74,8 +75,37 @@ func libraryType(declared *ast.ColumnType, collation sql.CollationID) (_ value.T
 	if !strings.Contains(name, "binary") && !strings.Contains(name, "blob") {
 		plain.Charset, plain.Collate, plain.BinaryCollate = "", collation.Name(), false
 	}
+	const mostBits = 64
+	switch length := lengthOf(declared.Length, 0); {
+	case name == "bit" && length > mostBits:
+		return value.Type{}, errDisplayWidth(column, mostBits)
+	case declared.Length == nil && (strings.HasSuffix(name, "varying") || name == "varchar" || name == "nvarchar" || name == "varbinary"):
+		return value.Type{}, sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: %s needs a length", strings.ToUpper(name))
+	case name == "text" && length > 0: // The length counts characters, and chooses the size.
+		bytes := min(min(length, value.MaxLength)*collation.CharacterSet().MaxLength(), value.MaxLength)
+		plain.Type, plain.Length = value.Type{Base: value.Text, Length: uint32(bytes)}.Name(), nil
+	}
 	library, err := types.ColumnTypeToType(&plain)
+	if err != nil && name == "enum" {
+		err = cmp.Or(checkMembers(declared.EnumValues, collation, column), err)
+	}
 	return value.TypeOf(library), err
+}
+
+func errDisplayWidth(column string, most int) error {
+	return sqlerr.New(1439, "Display width out of range for column '%s' (max = %d)", column, most)
+}
+
+func checkMembers(names []string, collation sql.CollationID, column string) error {
+	domain, seen := value.DomainOf(value.StringType(0, collation)), map[string]bool{}
+	for _, name := range names {
+		key := string(domain.AppendKey(nil, value.String(strings.TrimRight(name, " "))))
+		if seen[key] {
+			return sqlerr.New(1291, "Column '%s' has duplicated value '%s' in ENUM", column, name)
+		}
+		seen[key] = true
+	}
+	return nil
 }
 
 func floatType(name string, declared *ast.ColumnType, column string) (value.Type, error) {
@@ -86,6 +116,9 @@ func floatType(name string, declared *ast.ColumnType, column string) (value.Type
 	}
 	if declared.Scale == nil {
 		return t, checkPrecision(length, doubleBits, column)
+	}
+	if length > widest {
+		return t, errDisplayWidth(column, widest)
 	}
 	scale := lengthOf(declared.Scale, 0)
 	t.Length, t.Scale = uint32(length), uint8(scale)

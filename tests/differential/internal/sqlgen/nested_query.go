@@ -111,7 +111,9 @@ func (g *generator) groupedQuery(s scope, kinds []kind, depth int) query {
 	columns = slices.CompactFunc(columns, func(a, b column) bool { return a.bareName() == b.bareName() })
 	keys, rollup := names(columns), len(columns) > 0 && g.chance(20)
 	// MySQL 9.6 gives stale values in a rollup that is correlated, or whose keys are a derived table's.
-	rollup = rollup && len(s.outer) == 0 && !slices.ContainsFunc(columns, column.isDerived)
+	if g.forMySQL && (len(s.outer) > 0 || slices.ContainsFunc(columns, column.isDerived)) {
+		rollup = false
+	}
 	groups := scope{slices.Clone(columns), s.outer}
 	for _, k := range append(g.someKinds(), integer) {
 		groups.own = append(groups.own, g.aggregateOf(inside, k))
@@ -146,8 +148,14 @@ func (g *generator) groupedQuery(s scope, kinds []kind, depth int) query {
 		alias.local = true
 		groups.own = append(groups.own, alias)
 	}
-	if len(keys) > len(columns) { // Beside a computed key, MySQL 9.6 loses the others in HAVING, and may crash.
-		groups.own = groups.own[len(columns):]
+	if g.forMySQL {
+		// In HAVING, MySQL 9.6 loses a key beside a computed one, and may crash on a subquery that reads a key.
+		if len(keys) > len(columns) {
+			groups.own = groups.own[len(columns):]
+		}
+		for i := range groups.own {
+			groups.own[i].local = true
+		}
 	}
 	q.text += g.maybe(40, func() string { return " HAVING " + g.predicate(groups, depth) })
 	return q

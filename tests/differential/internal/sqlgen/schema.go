@@ -54,7 +54,7 @@ func qualified(alias string, columns []column) []column {
 
 // NewSchema draws a typed schema from an even seed, and a nested one from an odd seed.
 func NewSchema(seed uint64) *Schema {
-	g := &generator{dice: randomDice(rand.New(rand.NewPCG(seed, 0))), Schema: &Schema{nested: seed%2 == 1}}
+	g := &generator{dice: randomDice(rand.New(rand.NewPCG(seed, 0))), Schema: &Schema{nested: seed%2 == 1}, forMySQL: true}
 	g.collation = pick(g, collations)
 	if g.nested {
 		g.nestedSchema()

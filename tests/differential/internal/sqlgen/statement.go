@@ -47,7 +47,8 @@ type origin struct {
 type generator struct {
 	dice
 	*Schema
-	shift int // moves every literal on in its list
+	shift    int  // moves every literal on in its list
+	forMySQL bool // steers around what MySQL gets wrong
 
 	// scope holds the columns that a typed expression may use.
 	scope []column
@@ -60,6 +61,15 @@ type generator struct {
 // Statement draws a query or a write.
 func (s *Schema) Statement(random *rand.Rand) Statement {
 	return origin{schema: s, recipe: (*generator).statement}.draw(randomDice(random))
+}
+
+// StatementForMySQL is Statement without some shapes that MySQL 9.6 gets wrong.
+func (s *Schema) StatementForMySQL(random *rand.Rand) Statement {
+	recipe := func(g *generator) Statement {
+		g.forMySQL = true
+		return g.statement()
+	}
+	return origin{schema: s, recipe: recipe}.draw(randomDice(random))
 }
 
 // Partitioned draws a query with its Parts: those of its rows for which a
