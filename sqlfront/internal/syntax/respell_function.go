@@ -17,6 +17,9 @@ func (r *reading) respellJSONValue(i int) {
 		return
 	}
 	items := r.items(r.inside(i + 1))
+	if len(items) > 2 {
+		r.unexpected(items[1].end)
+	}
 	if len(items) != 2 {
 		return
 	}

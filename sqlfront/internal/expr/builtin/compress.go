@@ -31,7 +31,7 @@ func compress(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {
 	}
 	var out strings.Builder
 	out.Write(binary.LittleEndian.AppendUint32(nil, uint32(len(v[0].Str()))))
-	w := zlib.NewWriter(&out)
+	w, _ := zlib.NewWriterLevel(&out, zlib.BestCompression) // The level is valid, and stored columns have its bytes.
 	if _, err := w.Write(v[0].Bytes()); err != nil {
 		return null, err
 	}
