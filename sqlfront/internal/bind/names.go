@@ -27,7 +27,15 @@ func (b *binder) name(name *ast.ColName) (*expr.Expr, error) {
 		return nil, sqlerr.New(tableInGlobalOrder, "Table '%s' from one of the SELECTs cannot be used in global ORDER clause",
 			name.Qualifier.Name.String())
 	}
+	if !name.Qualifier.IsEmpty() && b.Variables == nil && !b.scope.seesTables() {
+		return nil, sqlerr.New(unknownTarget, "Unknown table '%s' in %s", name.Qualifier.Name.String(), b.scope.clause)
+	}
 	return nil, errUnknownColumn(spell(name), b.scope.clause)
+}
+
+// seesTables reports whether the scope, or one around it, has a table.
+func (s *scope) seesTables() bool {
+	return s != nil && (len(s.from.sources) > 0 || s.outer.seesTables())
 }
 
 func (b *binder) programVariable(name *ast.ColName) *expr.Expr {

@@ -198,7 +198,10 @@ func comparedAsDatetime(env *Env, v value.Value, from value.Type) (value.Value, 
 
 func comparedAsInstant(env *Env, v value.Value, from value.Type) (value.Value, error) {
 	v, err := comparedAsDatetime(env, v, from)
-	instant, _ := env.Zone.Instant(v.Civil().Floor()) // A time that the clock skips stands for the jump.
+	instant, shown := env.Zone.Instant(v.Civil().Floor())
+	if !shown { // A time that the clock skips lies before the jump.
+		instant--
+	}
 	return instant.Value(), err
 }
 

@@ -96,6 +96,8 @@ func (r *reading) parseRespelled() ast.Statement {
 		if tree == nil && furthest == stop {
 			if strings.HasPrefix(reason, "Every derived table") {
 				r.fail(sqlerr.New(1248, "%s", reason))
+			} else if strings.HasPrefix(reason, "frame ") {
+				r.fail(errFrame(reason))
 			} else if reason != "" {
 				r.fail(sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: %s", reason))
 			}
@@ -105,6 +107,18 @@ func (r *reading) parseRespelled() ast.Statement {
 		stop = furthest
 	}
 	return tree
+}
+
+// errFrame gives MySQL's number to the parser's reason for refusing a window's frame.
+func errFrame(reason string) *sqlerr.Error {
+	const badStart, badEnd, badFrame = 3584, 3585, 3586
+	code := sqlerr.Code(badFrame)
+	if strings.HasPrefix(reason, "frame start cannot") {
+		code = badStart
+	} else if strings.HasPrefix(reason, "frame end cannot") {
+		code = badEnd
+	}
+	return sqlerr.New(code, "Window '<unnamed window>': %s.", reason)
 }
 
 // attempt returns the tree, or else the token at which the parser stopped and
