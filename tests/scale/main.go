@@ -38,6 +38,7 @@ var parts = []part{
 	{"requests", (*bench).requests},
 	{"queue", (*bench).queue},
 	{"distant", (*bench).distant},
+	{"blobs", (*bench).blobs},
 	{"index", (*bench).index},
 	{"transaction", (*bench).transaction},
 }

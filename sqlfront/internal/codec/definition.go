@@ -23,6 +23,8 @@ type Table struct {
 	Partitioning *Partitioning `json:"partitioning,omitempty"`
 	Slots        Slot          `json:"slots"` // above every slot ever used
 	Trees        uint32        `json:"trees"` // above every tree ever used
+	// Large is the tree of the fields that are kept apart from their rows, or 0 if there is none.
+	Large uint32 `json:"large,omitempty"`
 }
 
 // DefaultEngine is the one that every table behaves as.

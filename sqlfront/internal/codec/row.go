@@ -18,7 +18,8 @@ const rowVersion = 1
 // without allocating. Each filling ends the life of the fields that it held.
 type Row struct {
 	fields [][]byte
-	arena  []byte // holds the fields that Set made
+	arena  []byte       // holds the fields that Set made
+	apart  []apartField // by slot, or empty; zero beyond its length
 
 	// The fields below found are in place. The others are still in unread, or else in initial.
 	found   int
@@ -37,6 +38,10 @@ func (r *Row) Reset(slots Slot) {
 
 func (r *Row) resize(slots int) {
 	r.fields = slices.Grow(r.fields[:0], slots)[:slots]
+	if r.HasApart() {
+		clear(r.apart)
+		r.apart = r.apart[:0]
+	}
 	r.found, r.unread, r.initial = slots, nil, nil
 	if r.arena = r.arena[:0]; cap(r.arena) > maxIdleArena {
 		r.arena = nil
@@ -47,6 +52,7 @@ func (r *Row) resize(slots int) {
 func (r *Row) CopyFrom(other *Row) {
 	r.resize(len(other.fields))
 	copy(r.fields, other.fields)
+	r.apart = append(r.apart, other.apart...)
 }
 
 // Parse points r at the fields of a record, and decodes none of them. Initial has
@@ -63,10 +69,13 @@ func (r *Row) Parse(record []byte, initial [][]byte) error {
 
 // Open is Parse, except that a field may be read only once Reach has got to it.
 func (r *Row) Open(record []byte, initial [][]byte) error {
-	if err := checkVersion(record, rowVersion); err != nil {
+	if err := checkVersion(record, apartVersion); err != nil {
 		return err
 	}
-	if len(r.fields) != len(initial) || len(r.arena) > 0 {
+	if record[0] == apartVersion {
+		return r.parseApart(record, initial)
+	}
+	if len(r.fields) != len(initial) || len(r.arena) > 0 || r.HasApart() {
 		r.resize(len(initial))
 	}
 	r.unread, r.found, r.initial = record[1:], 0, initial
@@ -101,7 +110,7 @@ func (r *Row) Reach(end Slot) error {
 	return nil
 }
 
-// Append appends the row's record.
+// Append appends the record of a row whose fields are all loaded.
 func (r *Row) Append(dst []byte) []byte {
 	dst = append(dst, rowVersion)
 	for _, field := range r.fields {
@@ -114,8 +123,16 @@ func (r *Row) Append(dst []byte) []byte {
 	return dst
 }
 
-// Field returns a slot's field, which must not be changed.
-func (r *Row) Field(slot Slot) []byte { return r.fields[slot] }
+// Field returns a slot's field, which must not be changed. One that is kept apart must have been loaded.
+func (r *Row) Field(slot Slot) []byte {
+	if r.HasApart() && r.apart[slot].absent {
+		panic("codec: a field that is kept apart has not been loaded")
+	}
+	return r.fields[slot]
+}
+
+// Slots returns the number of slots.
+func (r *Row) Slots() Slot { return Slot(len(r.fields)) }
 
 // HasNull reports whether one of some slots is NULL.
 func (r *Row) HasNull(slots []Slot) bool {
@@ -123,7 +140,12 @@ func (r *Row) HasNull(slots []Slot) bool {
 }
 
 // SetField puts a field in a slot without copying it.
-func (r *Row) SetField(slot Slot, field []byte) { r.fields[slot] = field }
+func (r *Row) SetField(slot Slot, field []byte) {
+	r.fields[slot] = field
+	if r.HasApart() {
+		r.apart[slot] = apartField{}
+	}
+}
 
 // SetInt puts an integer in a slot.
 func (r *Row) SetInt(slot Slot, v int64) { r.keep(slot, AppendInt(r.room(), v)) }
@@ -134,7 +156,7 @@ func (r *Row) SetString(slot Slot, s string) { r.keep(slot, append(r.room(), s..
 // SetValue puts a value of the codec's type, or NULL, in a slot.
 func (r *Row) SetValue(slot Slot, c *Codec, v value.Value) {
 	if v.IsNull() {
-		r.fields[slot] = nil
+		r.SetField(slot, nil)
 		return
 	}
 	r.keep(slot, c.Write(r.room(), v))
@@ -143,7 +165,7 @@ func (r *Row) SetValue(slot Slot, c *Codec, v value.Value) {
 // Set puts any value, NULL included, in a slot.
 func (r *Row) Set(ctx context.Context, slot Slot, c *Codec, v any) error {
 	if v == nil {
-		r.fields[slot] = nil
+		r.SetField(slot, nil)
 		return nil
 	}
 	grown, err := c.AppendField(ctx, r.room(), v)
@@ -162,7 +184,8 @@ func (r *Row) room() []byte {
 }
 
 func (r *Row) keep(slot Slot, grown []byte) {
-	r.fields[slot], r.arena = slices.Clip(grown[len(r.arena):]), grown
+	r.SetField(slot, slices.Clip(grown[len(r.arena):]))
+	r.arena = grown
 }
 
 // SameField reports whether two fields are both NULL or have the same bytes.

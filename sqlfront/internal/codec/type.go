@@ -28,6 +28,12 @@ type Type struct {
 	SRID    *uint32 `json:"srid,omitempty"`
 }
 
+// CanBeLarge reports whether the type is a TEXT, a BLOB, JSON or a geometry, of which no index holds whole values.
+func (t Type) CanBeLarge() bool {
+	info := typeInfos[t.Name]
+	return info.base == sqltypes.Text || info.base == sqltypes.Blob || info.class == jsonClass || info.class == geometryClass
+}
+
 // class groups the types that share a field format.
 type class uint8
 

@@ -148,7 +148,11 @@ func (s *scan) admits(row *codec.Row) (_ bool, err error) {
 			return false, sqlerr.New(sqlerr.Damaged, "Table '%s' is damaged: %v", s.node.Source.Table.Name(), err)
 		}
 		for _, f := range st.fields {
-			if env.Columns[f.column], err = f.codec.Read(row.Field(f.slot)); err != nil {
+			stored, err := row.Load(f.slot)
+			if err != nil {
+				return false, err
+			}
+			if env.Columns[f.column], err = f.codec.Read(stored); err != nil {
 				return false, sqlerr.New(sqlerr.Damaged, "A value of column '%s' is damaged: %v", s.run.plan.Columns[f.column].Name, err)
 			}
 			if env.Mode.Has(value.PadCharToFullLength) {

@@ -37,6 +37,9 @@ func (t *Txn) Rebuild(ctx context.Context, table Table, definition *codec.Table)
 }
 
 func (t *Txn) newBuild(ctx context.Context, old Table, definition *codec.Table) (_ *Build, err error) {
+	if !old.temporary {
+		definition = t.withLargeTree(definition)
+	}
 	b := &Build{ctx: ctx, txn: t, old: old, new: old}
 	if b.new.Layout, err = newLayout(definition); err != nil {
 		return nil, err

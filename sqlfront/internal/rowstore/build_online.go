@@ -44,8 +44,27 @@ func (t *Txn) Alter(ctx context.Context, table Table, definition *codec.Table) e
 	return b.Finish()
 }
 
-func (b *Build) newestRows() (engine.Reader, error) {
-	return b.txn.on(b.old).ReadLatest(b.old.source, b.old.Indexes[0].tree, engine.Now)
+// moment is a table's rows and their large fields, as one state has them.
+type moment struct{ rows, large engine.Reader }
+
+func (b *Build) newestRows() (m moment, err error) {
+	on := b.txn.on(b.old)
+	for {
+		if m.rows, err = on.ReadLatest(b.old.source, b.old.Indexes[0].tree, engine.Now); err != nil || b.old.Definition.Large == 0 {
+			return m, err
+		}
+		if m.large, err = b.txn.newestLarge(b.old, engine.Now)(); err != nil || !m.rows.Stale() {
+			return m, err
+		}
+	}
+}
+
+func (b *Build) parse(m moment, key, record []byte, row *codec.Row) error {
+	if err := row.Parse(record, b.new.initial); err != nil || !row.HasApart() {
+		return err
+	}
+	large := m.large
+	return b.txn.attach(row, b.old, key, func() (engine.Reader, error) { return large, nil })
 }
 
 func (b *Build) fillIndexes() error {
@@ -75,14 +94,14 @@ func (b *Build) fillIndexes() error {
 	return err
 }
 
-func (b *Build) addRows(rows engine.Reader) error {
+func (b *Build) addRows(m moment) error {
 	var row codec.Row
-	records := rows.Cursor(nil, nil, false)
+	records := m.rows.Cursor(nil, nil, false)
 	for count := 0; records.Next(); count++ {
 		if count%cancelInterval == 0 && b.ctx.Err() != nil {
 			return b.ctx.Err()
 		}
-		if err := row.Parse(records.Value(), b.new.initial); err != nil {
+		if err := b.parse(m, records.Key(), records.Value(), &row); err != nil {
 			return err
 		}
 		b.batch.reset()
@@ -93,28 +112,28 @@ func (b *Build) addRows(rows engine.Reader) error {
 	return records.Err()
 }
 
-// catchUp moves the new indexes, and rows, on to the newest state, and counts the
+// catchUp moves the new indexes, and m, on to the newest state, and counts the
 // changed rows. All old entries go first, as a unique value may have passed from row to row.
-func (b *Build) catchUp(rows *engine.Reader) (changes int, err error) {
-	older := *rows
-	if *rows, err = b.newestRows(); err != nil {
+func (b *Build) catchUp(m *moment) (changes int, err error) {
+	older := *m
+	if *m, err = b.newestRows(); err != nil {
 		return 0, err
 	}
 	var was, is codec.Row
-	err = rows.Changed(older, func(key []byte) error {
+	err = m.rows.Changed(older.rows, func(key []byte) error {
 		changes++
-		return b.amend(key, older, *rows, &was, &is, func(builder *engine.Builder, e entry) error { return builder.Delete(e.key) })
+		return b.amend(key, older, *m, &was, &is, func(builder *engine.Builder, e entry) error { return builder.Delete(e.key) })
 	})
 	if err != nil || changes == 0 {
 		return 0, err
 	}
-	return changes, rows.Changed(older, func(key []byte) error {
-		return b.amend(key, *rows, older, &is, &was, func(builder *engine.Builder, e entry) error { return b.put(builder, e, &is) })
+	return changes, m.rows.Changed(older.rows, func(key []byte) error {
+		return b.amend(key, *m, older, &is, &was, func(builder *engine.Builder, e entry) error { return b.put(builder, e, &is) })
 	})
 }
 
 // amend applies a change to each entry that a row has in one state and not in another.
-func (b *Build) amend(key []byte, in, notIn engine.Reader, row, other *codec.Row, change func(*engine.Builder, entry) error) error {
+func (b *Build) amend(key []byte, in, notIn moment, row, other *codec.Row, change func(*engine.Builder, entry) error) error {
 	if err := b.ctx.Err(); err != nil {
 		return err
 	}
@@ -142,10 +161,10 @@ func (b *Build) amend(key []byte, in, notIn engine.Reader, row, other *codec.Row
 	return nil
 }
 
-func (b *Build) read(rows engine.Reader, key []byte, row *codec.Row) (found bool, err error) {
-	record, found, err := rows.Get(key)
+func (b *Build) read(m moment, key []byte, row *codec.Row) (found bool, err error) {
+	record, found, err := m.rows.Get(key)
 	if found && err == nil {
-		err = row.Parse(record, b.new.initial)
+		err = b.parse(m, key, record, row)
 	}
 	return found && err == nil, err
 }

@@ -29,7 +29,7 @@ type Read struct {
 	Reverse bool  // within each range; the ranges are read in the order given
 	Columns []int // the positions of the only columns that will be used; nil is all
 	View    View
-	// Lazy says that the caller calls [codec.Row.Reach] before it reads a field.
+	// Lazy says that the caller calls [codec.Row.Reach] before it reads a field, and reads it with [codec.Row.Load].
 	Lazy bool
 
 	// Lock is NoLock to read the snapshot, and otherwise reads the newest rows.
@@ -243,9 +243,15 @@ func (c *Cursor) load(key, value []byte) (found bool, err error) {
 	}
 	c.record = value
 	if c.read.Lazy && !c.latest && !c.rechecks && len(c.current.checks) == 0 {
-		return true, c.row.Open(value, c.table.initial)
+		if err = c.row.Open(value, c.table.initial); err == nil && c.row.HasApart() {
+			err = c.attachLarge()
+		}
+		return true, err
 	}
-	if err := c.row.Parse(value, c.table.initial); err != nil {
+	if err = c.row.Parse(value, c.table.initial); err == nil && c.row.HasApart() {
+		err = c.attachLarge()
+	}
+	if err != nil {
 		return false, err
 	}
 	if c.rechecks {

@@ -86,6 +86,7 @@ func (t *Txn) restage(source *engine.Table, temporary bool, err error) error {
 
 // Create makes an empty table. Its name must be locked and free.
 func (t *Txn) Create(name engine.Name, definition *codec.Table) error {
+	definition = t.withLargeTree(definition)
 	stored, err := codec.Marshal(definition)
 	if err != nil {
 		return err
@@ -120,6 +121,9 @@ func treesOf(definition *codec.Table) []engine.TreeID {
 	trees := make([]engine.TreeID, len(definition.Indexes))
 	for i, index := range definition.Indexes {
 		trees[i] = engine.TreeID(index.Tree)
+	}
+	if definition.Large != 0 {
+		trees = append(trees, engine.TreeID(definition.Large))
 	}
 	return trees
 }
@@ -170,6 +174,9 @@ func withNewTrees(definition *codec.Table) *codec.Table {
 	definition = definition.Clone()
 	for i := range definition.Indexes {
 		definition.Indexes[i].Tree = definition.NewTree()
+	}
+	if definition.Large != 0 {
+		definition.Large = definition.NewTree()
 	}
 	return definition
 }

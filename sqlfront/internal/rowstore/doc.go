@@ -4,6 +4,7 @@
 //
 // A table's first tree maps the primary key, or a generated row id, to the row.
 // Each index is another tree, whose entries are a function of the stored row.
+// Large fields are kept apart in one more; see largeField.
 //
 // # Locks
 //

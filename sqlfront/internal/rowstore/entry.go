@@ -40,16 +40,26 @@ func (b *batch) keep(grown []byte) []byte {
 
 // primaryKey returns the key of a row in a table that has a primary key.
 func (b *batch) primaryKey(l *Layout, row *codec.Row) ([]byte, error) {
+	for _, part := range l.Indexes[0].Parts { // A rebuild's may be apart in the old row.
+		if _, err := row.Load(part.Slot); err != nil {
+			return nil, err
+		}
+	}
 	grown, _, err := l.Indexes[0].AppendKey(b.arena, row)
 	return b.keep(grown), err
 }
 
 // add collects the entries that the row with a key has in one index.
 func (b *batch) add(x *Index, row *codec.Row, rowKey []byte) error {
+	if x.Kind == codec.Primary {
+		return b.addRecord(x, row, nil, rowKey)
+	}
+	for _, part := range x.Parts {
+		if _, err := row.Load(part.Slot); err != nil {
+			return err
+		}
+	}
 	switch x.Kind {
-	case codec.Primary:
-		b.entries = append(b.entries, entry{index: x, key: rowKey, value: b.keep(row.Append(b.arena)), unique: len(x.Parts) > 0})
-		return nil
 	case codec.FullText:
 		b.addWords(x, row, rowKey)
 		return nil

@@ -63,6 +63,7 @@ func (t *Txn) SampleRows(table Table, runs, length int, visit func(*codec.Row)) 
 			if err := row.Parse(cursor.Value(), table.initial); err != nil {
 				return t.explain(table, err)
 			}
+			table.standIn(&row)
 			visit(&row)
 		}
 		if err := cursor.Err(); err != nil {

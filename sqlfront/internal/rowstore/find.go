@@ -18,7 +18,7 @@ func (t *Txn) Finds(ctx context.Context, c *Cursor, table Table, x *Index, row *
 		}
 	}
 	r.Hi = append(slices.Clip(r.Lo), codec.Past)
-	if err := t.Scan(ctx, c, table, Read{Index: x, Ranges: []Range{r}, Lock: lock, View: Constraint}); err != nil {
+	if err := t.Scan(ctx, c, table, Read{Index: x, Ranges: []Range{r}, Lock: lock, View: Constraint, Lazy: true}); err != nil {
 		return false, err
 	}
 	return c.Next(), c.Err()

@@ -88,7 +88,11 @@ type Hit struct {
 // VisitHits reads the rows that match a search, as a read of its index sees them.
 func (t *Txn) VisitHits(ctx context.Context, table Table, read Read, s *TextSearch, visit func(Hit)) error {
 	index := read.Index
-	read.Index, read.Ranges, read.Lazy = nil, RowRanges(s.Candidates()), false
+	read.Index, read.Ranges = nil, RowRanges(s.Candidates())
+	read.Lazy, read.Columns = false, nil
+	for _, part := range index.Parts {
+		read.Columns = append(read.Columns, part.Position)
+	}
 	var c Cursor
 	if err := t.Scan(ctx, &c, table, read); err != nil {
 		return err

@@ -28,6 +28,10 @@ type Index struct {
 
 	tree    engine.TreeID
 	covered []bool // by column position: the entry alone gives the field
+
+	// The index that holds the rows has these if the table has a tree for large fields.
+	large      *Index
+	mayGoApart []bool // by slot
 }
 
 // Part is one column of an index.
@@ -102,7 +106,7 @@ func (x *Index) AppendKey(dst []byte, row *codec.Row) (key []byte, hasNull bool,
 // differs reports whether two rows differ in a column of the index.
 func (x *Index) differs(a, b *codec.Row) bool {
 	for _, part := range x.Parts {
-		if !codec.SameField(a.Field(part.Slot), b.Field(part.Slot)) {
+		if !codec.SameSlot(a, b, part.Slot) {
 			return true
 		}
 	}

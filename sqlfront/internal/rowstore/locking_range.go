@@ -147,10 +147,14 @@ func (c *Cursor) worthLocking(at position) (bool, error) {
 		return ok, err
 	}
 	found, err := c.load(at.key, at.value)
-	if !found || err != nil {
-		return err == nil, err // It has changed since; locking will tell how.
+	if found && err == nil {
+		ok, err = c.read.Match(&c.row)
 	}
-	return c.read.Match(&c.row)
+	// The row, or a large value of it, may have changed since; locking will tell how.
+	if !found && err == nil || err != nil && c.row.HasApart() {
+		return true, nil
+	}
+	return ok, err
 }
 
 // accept moves past a position whose locks stand, and reports whether it has a row for the caller.

@@ -151,7 +151,11 @@ func (r *Range) admitsEntry(x *Index, key, value []byte) (bool, error) {
 func (r *Range) admitsRow(x *Index, row *codec.Row) (bool, error) {
 	for _, c := range r.checks {
 		if part := x.Parts[c.part]; part.Prefix > 0 {
-			whole, err := part.Codec.AppendKey(nil, row.Field(part.Slot), 0)
+			field, err := row.Load(part.Slot)
+			if err != nil {
+				return false, err
+			}
+			whole, err := part.Codec.AppendKey(nil, field, 0)
 			if err != nil || !c.admits(whole) {
 				return false, err
 			}

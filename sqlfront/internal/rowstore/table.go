@@ -80,6 +80,7 @@ func newLayout(definition *codec.Table) (*Layout, error) {
 	for i := range definition.Indexes {
 		l.Indexes = append(l.Indexes, newIndex(l, &definition.Indexes[i]))
 	}
+	l.findLargeSlots()
 	return l, nil
 }
 
@@ -147,6 +148,3 @@ func (t *Txn) explain(table Table, err error) error {
 func damaged(table Table, format string, args ...any) error {
 	return sqlerr.New(sqlerr.Damaged, "Table '%s' is damaged: %s", table.Name(), fmt.Sprintf(format, args...))
 }
-
-// Parse points row at the fields of one of the table's records.
-func (l *Layout) Parse(row *codec.Row, record []byte) error { return row.Parse(record, l.initial) }

@@ -51,7 +51,7 @@ func (c change) duplicateOf(e entry, value []byte) error {
 		return err
 	}
 	var other Cursor
-	read := Read{Ranges: []Range{{Lo: key, Point: true}}, Lock: ForUpdate, View: Constraint}
+	read := Read{Ranges: []Range{{Lo: key, Point: true}}, Lock: ForUpdate, View: Constraint, Lazy: true}
 	if err := c.txn.Scan(c.ctx, &other, c.table, read); err != nil {
 		return err
 	}

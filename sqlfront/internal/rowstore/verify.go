@@ -3,15 +3,21 @@ package rowstore
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/codec"
 )
 
 // Verify checks a permanent table in the transaction's snapshot: every field can
 // be read, and every tree holds exactly the entries that the rows call for.
 func (t *Txn) Verify(ctx context.Context, table Table) error {
-	trees := make(map[*Index]engine.Reader, len(table.Indexes))
-	for _, x := range table.Indexes {
+	others := table.Indexes[1:]
+	if large := table.Indexes[0].large; large != nil {
+		others = append(slices.Clip(others), large)
+	}
+	trees := make(map[*Index]engine.Reader, len(others))
+	for _, x := range others {
 		tree, err := t.main.Read(table.source, x.tree, engine.Now)
 		if err != nil {
 			return t.note(err)
@@ -22,7 +28,7 @@ func (t *Txn) Verify(ctx context.Context, table Table) error {
 	if err != nil {
 		return t.explain(table, err)
 	}
-	for _, x := range table.Indexes[1:] {
+	for _, x := range others {
 		count, entries := 0, trees[x].Cursor(nil, nil, false)
 		for entries.Next() {
 			count++
@@ -56,6 +62,14 @@ func (t *Txn) verifyRows(ctx context.Context, table Table, trees map[*Index]engi
 		}
 		if !table.Definition.Keyless() && !hasKey(table.Indexes[0], rows.Row(), rows.Key()) {
 			return nil, damaged(table, "the row with key %x has another primary key", rows.Key())
+		}
+		for slot := range rows.Row().Slots() {
+			if reference := rows.Row().Reference(slot); reference != nil {
+				if !bytes.Equal(reference, codec.ReferenceTo(rows.Row().Field(slot))) {
+					return nil, damaged(table, "a large value of the row with key %x is not what was written", rows.Key())
+				}
+				expected[table.Indexes[0].large]++
+			}
 		}
 		b.reset()
 		if err := b.addAll(table.Indexes[1:], rows.Row(), rows.Key()); err != nil {

@@ -73,9 +73,12 @@ func (c change) update(oldKey []byte, old *codec.Row) (err error) {
 		}
 	}
 	moved := !bytes.Equal(oldKey, newKey)
+	replaced, next := old, c.row // under the same key
 	if moved {
 		b.entries = append(b.entries, entry{index: primary, key: oldKey})
+		replaced, next = nil, nil
 	}
+	b.addLargeKeys(primary, old, next, oldKey)
 	for _, x := range c.table.Indexes[1:] {
 		if moved || x.differs(old, c.row) {
 			if err := b.add(x, old, oldKey); err != nil {
@@ -90,10 +93,13 @@ func (c change) update(oldKey []byte, old *codec.Row) (err error) {
 	}
 	for _, x := range c.table.Indexes {
 		first, changes := len(b.entries), moved || x != primary && x.differs(old, c.row)
-		if changes || x == primary || unseen || seen != nil && x.differs(seen, c.row) {
-			if err := b.add(x, c.row, newKey); err != nil {
-				return err
-			}
+		if x == primary {
+			err = b.addRecord(x, c.row, replaced, newKey)
+		} else if changes || unseen || seen != nil && x.differs(seen, c.row) {
+			err = b.add(x, c.row, newKey)
+		}
+		if err != nil {
+			return err
 		}
 		for i := first; i < len(b.entries); i++ {
 			b.entries[i].kept = !changes
@@ -131,7 +137,7 @@ func (t *Txn) Reread(table Table, key []byte, row *codec.Row) (found bool, err e
 	}
 	record, found, err := rows.Get(key)
 	if found && err == nil {
-		err = row.Parse(record, table.initial)
+		err = t.Parse(table, key, record, row)
 	}
 	return found && err == nil, t.explain(table, err)
 }
@@ -144,6 +150,7 @@ func (t *Txn) Delete(ctx context.Context, table Table, key []byte, old *codec.Ro
 	}
 	b := &t.batch
 	b.entries = append(b.entries, entry{index: table.Indexes[0], key: key})
+	b.addLargeKeys(table.Indexes[0], old, nil, key)
 	if err = b.addAll(table.Indexes[1:], old, key); err == nil {
 		err = c.apply(b.entries, nil, NoLock)
 	}

@@ -45,6 +45,9 @@ func (m mode) with(c Characteristics) mode {
 
 // State is one connection's transaction. It is for one goroutine.
 type State struct {
+	// Client is the connection, as the engine knows it.
+	Client engine.Client
+
 	shared *Shared
 	txn    *rowstore.Txn
 	values *variables.Values

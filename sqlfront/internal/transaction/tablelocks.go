@@ -92,7 +92,7 @@ func (s *State) takeTables(ctx context.Context, locks tableLocks) error {
 	if s.ReadsPast() && slices.ContainsFunc(locks.uses, func(use TableUse) bool { return use.Write }) {
 		return sqlerr.New(sqlerr.ReadOnlyTxn, "Cannot execute statement in a READ ONLY transaction.")
 	}
-	locks.holder = s.txn.Node().Begin()
+	locks.holder = s.beginBeside()
 	locks.holder.ReadAt(s.asOf) // The past does not change, and its readers hold up nobody.
 	for _, use := range locks.uses {
 		if s.txn.HasTemporary(use.Name) && !locks.whole {
@@ -112,6 +112,14 @@ func (s *State) takeTables(ctx context.Context, locks tableLocks) error {
 		}
 	})
 	return nil
+}
+
+// beginBeside returns a second transaction, whose locks and waits are shown as this connection's.
+func (s *State) beginBeside() *engine.Txn {
+	txn := s.txn.Node().Begin()
+	unlist := txn.Identify(s.Client)
+	unlist()
+	return txn
 }
 
 // lockByName locks the table that has the name once the wait is over. A view
@@ -190,7 +198,7 @@ func (s *State) AwaitReadable(ctx context.Context, name engine.Name) error {
 	if holder := s.shared.writeLocked.holder(name); holder == nil || holder == s || s.txn.HasTemporary(name) || s.ReadsPast() {
 		return nil
 	}
-	probe := s.txn.Node().Begin()
+	probe := s.beginBeside()
 	defer probe.Rollback()
 	return s.lockByName(ctx, probe, name, engine.IntentShared)
 }

@@ -104,7 +104,7 @@ func (r *Row) follow(old *Row) (changed bool, err error) {
 func (r *Row) afterTriggers() error {
 	r.defersNulls = false
 	for position := range r.state {
-		if c := &r.table.Columns[position]; !c.Nullable && c.Generated == "" && r.field(position) == nil {
+		if c := &r.table.Columns[position]; !c.Nullable && c.Generated == "" && r.fields.IsNull(c.Slot) {
 			if err := r.refuseNull(position); err != nil {
 				return err
 			}

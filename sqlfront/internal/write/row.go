@@ -95,7 +95,7 @@ func (r *Row) startFrom(old *Row, triggered bool) {
 func (r *Row) inherit(old *Row) {
 	for position, state := range r.state {
 		if state&assigned == 0 {
-			r.fields.SetField(r.table.Columns[position].Slot, old.field(position))
+			r.fields.CopyField(r.table.Columns[position].Slot, &old.fields)
 			r.state[position] = 0
 		}
 	}
@@ -107,7 +107,11 @@ func (r *Row) field(position int) []byte { return r.fields.Field(r.table.Columns
 func (r *Row) Value(position int) (value.Value, error) {
 	if r.state[position]&decoded == 0 {
 		c := &r.table.Columns[position]
-		v, err := c.Codec.Read(r.field(position))
+		field, err := r.fields.Load(c.Slot)
+		if err != nil {
+			return value.Value{}, err
+		}
+		v, err := c.Codec.Read(field)
 		if err != nil {
 			return v, sqlerr.New(sqlerr.Damaged, "A value of column '%s' is damaged: %v", c.Name, err)
 		}
@@ -185,7 +189,7 @@ func (r *Row) refuseNull(position int) error {
 // differs reports whether two versions differ in any byte.
 func (r *Row) differs(other *Row) bool {
 	for position := range r.state {
-		if !codec.SameField(r.field(position), other.field(position)) {
+		if !codec.SameSlot(&r.fields, &other.fields, r.table.Columns[position].Slot) {
 			return true
 		}
 	}

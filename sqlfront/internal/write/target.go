@@ -90,7 +90,7 @@ func (m *member) followsParents() bool {
 // read puts the row that the query has found in t.old.
 func (w *Writer) read(t *target) error {
 	t.old.forget()
-	return t.stored.Parse(&t.old.fields, w.env.Columns[t.Record].Bytes())
+	return w.txn.Parse(t.stored, w.env.Columns[t.Key].Bytes(), w.env.Columns[t.Record].Bytes(), &t.old.fields)
 }
 
 // refresh puts the newest version of a locked row in t.old.

@@ -36,3 +36,17 @@ COMMIT;
 -- @reap
 SELECT COUNT(*) FROM layersql.lock_waits;
 -- => 0
+
+-- LOCK TABLES counts as its connection's.
+-- @use a
+LOCK TABLES t WRITE;
+-- @use a.updater
+-- @send
+DELETE FROM t;
+-- @use a.operator
+SELECT lock_type, waiting_statement, blocking_connection_id IS NOT NULL FROM layersql.lock_waits;
+-- => table | DELETE FROM t | 1
+-- @use a
+UNLOCK TABLES;
+-- @use a.updater
+-- @reap
