@@ -238,6 +238,7 @@ func (ins *insertion) selectedRows(tree ast.InsertRows) (relation, error) {
 
 // finishInsert asks for the privileges, and says which columns of its row the statement reads.
 func (ins *insertion) finishInsert(needed []sql.PrivilegeType) (err error) {
+	ins.CallsFunctions = len(ins.Functions) > 0
 	var read []*expr.Expr
 	ins.Insert.Expressions(func(e *expr.Expr) { read = append(read, e) })
 	if err := ins.requireSelect(ins.named, read...); err != nil {

@@ -50,6 +50,8 @@ type Result struct {
 type closing struct {
 	affected uint64
 	err      error
+	// parameters says that the result before it has the OUT parameters of a prepared CALL.
+	parameters bool
 }
 
 // started makes the first result of a new statement the current one.
@@ -65,7 +67,8 @@ func (r *Result) started(err error) error {
 		r.rest = ""
 	}
 	if r.queued, c.calls.sent = c.calls.sent, nil; len(r.queued) > 0 {
-		r.closing = &closing{affected: e.Affected, err: err}
+		r.closing = &closing{affected: e.Affected, err: err, parameters: c.calls.sendsParameters}
+		c.calls.sendsParameters = false
 		return r.advance()
 	}
 	r.Affected, r.InsertID, r.Info, r.err = e.Affected, e.InsertID, e.Info, err
@@ -123,6 +126,11 @@ func (r *Result) More() bool {
 	r.conn.process.inUse.Lock()
 	defer r.conn.process.inUse.Unlock()
 	return r.more()
+}
+
+// HoldsParameters reports whether the current result is the row of a prepared CALL's OUT parameters.
+func (r *Result) HoldsParameters() bool {
+	return r.closing != nil && r.closing.parameters && len(r.queued) == 0
 }
 
 func (r *Result) more() bool { return r.closing != nil || r.rest != "" }

@@ -132,7 +132,7 @@ func (c *Conn) admit(dependencies []bind.Dependency) error {
 			}
 		}
 		// LOCK TABLES covers what its tables' triggers, views and foreign keys reach.
-		if err == nil && locked && d.Direct && !c.state.Nested() {
+		if err == nil && locked && d.Direct && c.calls.within() == "" {
 			err = c.state.CheckLocked(transaction.TableUse{Name: d.Table.Name(), Alias: d.Alias, Write: d.Written})
 		}
 		if err == nil && locked {

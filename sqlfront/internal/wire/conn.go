@@ -180,8 +180,8 @@ func (c *conn) writeEnd(flags uint16) {
 }
 
 // writeSeparator ends a list of columns, for the clients that expect it.
-func (c *conn) writeSeparator() {
+func (c *conn) writeSeparator(flags uint16) {
 	if !c.can(mysql.CapabilityClientDeprecateEOF) {
-		c.writeEnd(0)
+		c.writeEnd(flags)
 	}
 }

@@ -45,7 +45,7 @@ func (c *conn) writeResult(r *pipeline.Result, l *layout) error {
 		return err
 	}
 	c.writeColumns(columns, l)
-	c.writeSeparator()
+	c.writeSeparator(parametersFlag(r))
 	for ; hasRow; hasRow = r.Next() {
 		l.writeRow(&c.out, r)
 		if err := c.flushIfFull(); err != nil {
@@ -55,7 +55,7 @@ func (c *conn) writeResult(r *pipeline.Result, l *layout) error {
 	if err := r.Err(); err != nil {
 		return err
 	}
-	c.writeEnd(moreFlag(r))
+	c.writeEnd(moreFlag(r) | parametersFlag(r))
 	return nil
 }
 
@@ -75,6 +75,14 @@ func (c *conn) flushIfFull() error {
 func moreFlag(r *pipeline.Result) uint16 {
 	if r.More() {
 		return mysql.ServerMoreResultsExists
+	}
+	return 0
+}
+
+func parametersFlag(r *pipeline.Result) uint16 {
+	const outParameters = 0x1000
+	if r.HoldsParameters() {
+		return outParameters
 	}
 	return 0
 }

@@ -56,12 +56,12 @@ func (c *conn) prepare(text string) {
 		for range count {
 			c.out.end(appendColumn(c.out.begin(), &placeholder, untyped, c.session.Settings().Results))
 		}
-		c.writeSeparator()
+		c.writeSeparator(0)
 	}
 	if len(columns) > 0 {
 		s.layout.describe(columns, c.session.Settings().Results)
 		c.out.replay(s.layout.packets.buffer)
-		c.writeSeparator()
+		c.writeSeparator(0)
 	}
 }
 

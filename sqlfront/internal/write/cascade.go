@@ -28,7 +28,8 @@ type step struct {
 	depth int
 }
 
-// requireParents finds the parents of a row that is new, or replaces old. A cascade has no need to check the key that it follows.
+// requireParents finds the parents of a row, but for those that it shares with old, which may be nil.
+// A cascade has no need to check the key that it follows.
 func (w *Writer) requireParents(parents []foreignKey, old, row *codec.Row, follows *foreignKey) error {
 	for i := range parents {
 		key := &parents[i]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -23,6 +24,7 @@ func (s *Insert) run(w *Writer, rows Source) error {
 	}
 	list, listed := rows.(List)
 	single := listed && list.Len() == 1
+	t.keepsParents = !single && t.triggers == nil && !s.CallsFunctions && !s.Replace && s.OnDuplicate == nil
 	switch {
 	case s.FromFile:
 		w.rules.nulls = nullsFromFile
@@ -204,10 +206,29 @@ func (w *Writer) add(t *target, existing rowstore.Lock) error {
 	if err != nil {
 		return err
 	}
-	if err = w.requireParents(t.parents, nil, &t.row.fields, nil); err != nil {
+	// A parent that the last row found is locked, and only this statement could have removed it.
+	var checked *codec.Row
+	if t.keepsParents && w.tally.inserted > 0 {
+		checked = &t.previous
+	}
+	if err = w.requireParents(t.parents, checked, &t.row.fields, nil); err != nil {
 		w.txn.RollbackTo(start)
+	} else if t.keepsParents {
+		t.rememberParents()
 	}
 	return err
+}
+
+// rememberParents copies the foreign keys of t.row to t.previous.
+func (t *target) rememberParents() {
+	t.previous.Reset(t.stored.Definition.Slots)
+	for i := range t.parents {
+		for _, slot := range t.parents[i].slots {
+			if field := t.row.fields.Field(slot); field != nil {
+				t.previous.SetCopy(slot, field)
+			}
+		}
+	}
 }
 
 func (w *Writer) added(t *target) error {

@@ -93,6 +93,8 @@ type Insert struct {
 	ReadsRow bool
 	// FromFile marks LOAD DATA.
 	FromFile bool
+	// CallsFunctions says that a stored function may run between its rows.
+	CallsFunctions bool
 
 	Replace     bool
 	OnDuplicate []Assignment

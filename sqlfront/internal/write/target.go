@@ -1,6 +1,7 @@
 package write
 
 import (
+	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -20,6 +21,10 @@ type target struct {
 	triggers    *Triggers // nil if it has none
 	complained  bool      // of columns without a default
 	viewChecked bool      // CheckOption has been applied to the rows that are to come
+
+	// keepsParents says that the statement does nothing but add rows. Previous then has the foreign keys of the last.
+	keepsParents bool
+	previous     codec.Row
 }
 
 func (w *Writer) prepare(m *member, table *Table, stored rowstore.Table) error {
