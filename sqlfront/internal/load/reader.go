@@ -84,7 +84,13 @@ func (r *reader) skipLine() (skipped bool) {
 
 // field returns the next field of the line, valid until the next call.
 func (r *reader) field() (value []byte, null, found bool) {
-	if r.lineEnded || r.atEnd() {
+	if r.lineEnded {
+		return nil, false, false
+	}
+	if plain, ok := r.plainField(); ok {
+		return plain, r.Quote != "" && string(plain) == "NULL", true
+	}
+	if r.atEnd() {
 		return nil, false, false
 	}
 	r.value = r.value[:0]
@@ -118,12 +124,34 @@ func (r *reader) field() (value []byte, null, found bool) {
 	}
 }
 
-// copyPlain takes the buffered bytes with which no mark starts.
-func (r *reader) copyPlain() {
-	ahead, n := r.peek(r.source.Buffered()), 0
-	for n < len(ahead) && !r.marks[ahead[n]] {
+// plainField takes the commonest field without copying it: one that is buffered whole, and holds no mark.
+func (r *reader) plainField() (value []byte, ok bool) {
+	ahead := r.peek(r.source.Buffered())
+	n := r.plainLength(ahead)
+	if n > r.limit || len(ahead)-n < max(len(r.LineEnd), len(r.FieldEnd), 1) || starts(r.Quote, ahead[n]) || starts(r.Escape, ahead[n]) {
+		return nil, false
+	}
+	for i, end := range [...]string{r.LineEnd, r.FieldEnd} {
+		if end != "" && string(ahead[n:n+len(end)]) == end {
+			r.lineEnded = i == 0
+			_, _ = r.source.Discard(n + len(end)) // they are buffered
+			return ahead[:n], true
+		}
+	}
+	return nil, false
+}
+
+func (r *reader) plainLength(text []byte) (n int) {
+	for n < len(text) && !r.marks[text[n]] {
 		n++
 	}
+	return n
+}
+
+// copyPlain takes the buffered bytes with which no mark starts.
+func (r *reader) copyPlain() {
+	ahead := r.peek(r.source.Buffered())
+	n := r.plainLength(ahead)
 	r.value = append(r.value, ahead[:n]...)
 	_, _ = r.source.Discard(n) // they are buffered
 }

@@ -50,7 +50,7 @@ func (p *descent) quoted() string { return p.take(p.kind(p.at) == String) }
 
 func (p *descent) names() (names []string) {
 	for more := true; more; more = p.accept(",") {
-		names = append(names, p.name())
+		names = append(names, p.take(p.isName(p.at))) // Stored programs may have declared reserved words.
 	}
 	return names
 }

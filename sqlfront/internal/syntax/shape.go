@@ -178,7 +178,7 @@ func signed(scanner *Scanner, minus Token) (Token, bool) {
 	return number, true
 }
 
-// liftRows reads the rest of an INSERT if that is only rows of literals, all of one length. Otherwise it changes nothing.
+// liftRows reads the rest of an INSERT if its rows are only literals, and all of one length. Otherwise it changes nothing.
 func (s *Shape) liftRows(scanner *Scanner, values Token) bool {
 	ahead, rows, width := *scanner, 0, 0
 	for s.liftRow(&ahead) && (rows == 0 || len(s.Literals) == width) {
@@ -187,23 +187,36 @@ func (s *Shape) liftRows(scanner *Scanner, values Token) bool {
 		if s.text(t) == "," {
 			continue
 		}
-		if s.text(t) == ";" {
-			t = ahead.Next()
-		}
-		if t.Kind == End {
+		// The literals after one row are worth lifting. Those after many stay in the shape.
+		if tail, last := s.rest(&ahead, t); last && (tail == "" || rows > 1) && len(tail) < maxShape {
 			s.firstRow = *scanner
 			s.copyTo(values.End)
 			s.Text, s.Rows = append(s.Text, " (?"...), rows
 			for range width - 1 {
 				s.Text = append(s.Text, ",?"...)
 			}
-			s.Text = append(s.Text, ')')
+			s.Text = append(append(s.Text, ')'), tail...)
 			return true
 		}
 		break
 	}
 	s.Literals = s.Literals[:0] // None stands before VALUES.
 	return false
+}
+
+// rest returns the statement's text from a token on, and whether that has no placeholder and no statement after it.
+func (s *Shape) rest(scanner *Scanner, t Token) (text string, last bool) {
+	for start := t.Start; ; t = scanner.Next() {
+		switch {
+		case t.Kind == Param, t.Kind == Invalid, t.Kind == VersionOpen, t.Kind == VersionClose:
+			return "", false
+		case t.Kind == End:
+			return text, true
+		case s.text(t) == ";":
+			return text, scanner.Next().Kind == End
+		}
+		text = s.source[start:t.End]
+	}
 }
 
 // liftRow puts the literals of the next row in the place of any others.

@@ -61,3 +61,13 @@ SELECT ROW_COUNT();
 REPLACE INTO stamped (id, s) VALUES (2, 'z');
 SELECT ROW_COUNT();
 -- => 2
+-- The clauses after a list of literals apply to each of its rows, and stay apart in the plan cache.
+CREATE TABLE tally (k INT PRIMARY KEY, n INT);
+INSERT INTO tally VALUES (1, 1), (2, 2), (1, 3) ON DUPLICATE KEY UPDATE n = VALUES(n) + 10;
+INSERT INTO tally VALUES (2, 4), (3, NULL)ON DUPLICATE KEY UPDATE n = VALUES(n) + 20;
+INSERT INTO tally VALUES (3, '5'), (4, 6.5) AS fresh ON DUPLICATE KEY UPDATE n = fresh.n;
+SELECT * FROM tally ORDER BY k;
+-- => 1 | 13
+-- => 2 | 24
+-- => 3 | 5
+-- => 4 | 7
