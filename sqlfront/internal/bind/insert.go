@@ -238,6 +238,10 @@ func (ins *insertion) selectedRows(tree ast.InsertRows) (relation, error) {
 
 // finishInsert asks for the privileges, and says which columns of its row the statement reads.
 func (ins *insertion) finishInsert(needed []sql.PrivilegeType) (err error) {
+	ins.Change.HidesInsertID = ins.named.view != nil && !slices.ContainsFunc(ins.named.columns, func(c column) bool {
+		position, stored := ins.base.position(&c)
+		return stored && ins.base.scan.Table.Columns[position].AutoIncrement
+	})
 	ins.CallsFunctions = len(ins.Functions) > 0
 	var read []*expr.Expr
 	ins.Insert.Expressions(func(e *expr.Expr) { read = append(read, e) })

@@ -39,6 +39,8 @@ type Change struct {
 	Targets []*logical.Scan
 	// SetsInsertID says that it calls LAST_INSERT_ID with an argument.
 	SetsInsertID bool
+	// HidesInsertID says that it inserts through a view that lacks the AUTO_INCREMENT column.
+	HidesInsertID bool
 }
 
 // Write binds an INSERT, a REPLACE, an UPDATE, a DELETE or a LOAD DATA.

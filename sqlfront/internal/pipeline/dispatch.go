@@ -24,8 +24,10 @@ func (c *Conn) execute(e *execution, q *candidate) error {
 	}
 	*e = execution{}
 	switch s.Command.(type) {
-	case syntax.Signal, syntax.GetDiagnostics:
+	case syntax.Signal:
 		return c.finish(e, routine.RunAlone(host{c}, s))
+	case syntax.GetDiagnostics: // It leaves ROW_COUNT() as it is too.
+		return routine.RunAlone(host{c}, s)
 	}
 	if show, ok := s.AST.(*ast.Show); ok && isDiagnostic(show) {
 		return c.answer(e)(c.showConditions(show))

@@ -102,7 +102,9 @@ func (c *Conn) insertID(change *bind.Change, done write.Result) uint64 {
 	last := &c.session.GetLastQueryInfo().LastInsertId
 	switch {
 	case done.Generated != 0:
-		last.Store(int64(done.Generated))
+		if !change.HidesInsertID {
+			last.Store(int64(done.Generated))
+		}
 		return done.Generated
 	case change.SetsInsertID:
 		return uint64(last.Load())

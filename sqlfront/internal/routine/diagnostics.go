@@ -37,7 +37,6 @@ func (c *compiler) getDiagnostics(n syntax.GetDiagnostics) step {
 		if err != nil {
 			f.session.Raise(session.ErrorLevel, err)
 		}
-		f.session.GetLastQueryInfo().RowCount.Store(0)
 		return nil
 	})
 }

@@ -129,7 +129,7 @@ func (c *compiler) fieldTarget(name *ast.ColName) target {
 	found.assigned = true
 	slot, position := found.slot, found.position
 	return func(f *frame, v Value) (err error) {
-		if err = f.updated.Set(position, v.Value, v.Type); err == nil {
+		if err = f.updated.SetIn(f.conversions(), position, v.Value, v.Type); err == nil {
 			f.values[slot], err = f.updated.Value(position)
 		}
 		return err

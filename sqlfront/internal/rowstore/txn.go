@@ -20,6 +20,7 @@ type Txn struct {
 	// Scratch space, so that a write allocates only what the engine keeps.
 	batch batch
 	seen  codec.Row
+	probe [1]Range // of Finds
 }
 
 // NewTxn returns a connection's transaction.

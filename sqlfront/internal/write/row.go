@@ -139,8 +139,20 @@ func (r *Row) Set(position int, v value.Value, from *value.Type) error {
 	return nil
 }
 
+// SetIn is Set for a trigger, which converts in its own sql_mode.
+func (r *Row) SetIn(ctx *value.Context, position int, v value.Value, from *value.Type) error {
+	if v.IsNull() {
+		return r.Set(position, v, from)
+	}
+	return r.storeIn(ctx, position, v, from)
+}
+
 func (r *Row) store(position int, v value.Value, from *value.Type) error {
-	c, ctx := &r.table.Columns[position], &r.rules.env.Context
+	return r.storeIn(&r.rules.env.Context, position, v, from)
+}
+
+func (r *Row) storeIn(ctx *value.Context, position int, v value.Value, from *value.Type) error {
+	c := &r.table.Columns[position]
 	stored, loss := value.Store(ctx, v, *from, c.Type)
 	if loss != value.NoLoss {
 		if err := ctx.Report(loss, v, *from, value.Target{Name: c.Name, Type: c.Type, Row: r.rules.row}); err != nil {

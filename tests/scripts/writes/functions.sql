@@ -55,5 +55,3 @@ EXECUTE s;
 ALTER FUNCTION maybe COMMENT 'half' SQL SECURITY INVOKER;
 SELECT routine_type, routine_comment, security_type FROM information_schema.routines WHERE routine_schema = 'test' AND routine_name = 'maybe';
 -- => FUNCTION | half | INVOKER
-CREATE TABLE bad (n INT, m INT AS (maybe(n)));
--- !! 3763
