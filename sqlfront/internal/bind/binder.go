@@ -25,6 +25,8 @@ type Context struct {
 	Variables Variables
 	// Function finds a stored function, or fails. If it is nil there are none.
 	Function func(name engine.Name) (*Function, error)
+	// Permanent, if set, finds the table that a temporary one hides. That is the one which a view means.
+	Permanent func(name engine.Name) (table rowstore.Table, found bool, err error)
 	// FullGroupBy is ONLY_FULL_GROUP_BY.
 	FullGroupBy bool
 	// SelectLimit, unless it is nil, is the LIMIT of a client's query that has none.

@@ -59,6 +59,13 @@ func (b *binder) namedTable(n *ast.AliasedTableExpr, name engine.Name, alias str
 	if err != nil {
 		return relation{}, err
 	}
+	if found.Table != nil && found.Table.Temporary() && len(b.view.open) > 0 && b.Permanent != nil {
+		if hidden, ok, err := b.Permanent(name); err != nil {
+			return relation{}, err
+		} else if ok {
+			found.Table = &hidden
+		}
+	}
 	b.Dependencies = append(b.Dependencies, Dependency{
 		Name: name, Source: found, Lock: lock.lock, Alias: alias, Direct: len(b.view.open) == 0, Written: lock.lock == rowstore.ForUpdate,
 	})

@@ -54,3 +54,10 @@ SELECT * FROM t ORDER BY id;
 SELECT * FROM u ORDER BY id;
 -- => 1 | a
 -- => 2 | z
+-- A view means its own table, even under a temporary one, and keeps to itself the ids that it does not show.
+CREATE TABLE numbered (id INT AUTO_INCREMENT PRIMARY KEY, n INT);
+CREATE VIEW unnumbered AS SELECT n FROM numbered;
+CREATE TEMPORARY TABLE numbered (n INT);
+INSERT INTO unnumbered VALUES (1);
+SELECT LAST_INSERT_ID(), (SELECT COUNT(*) FROM numbered), n FROM unnumbered;
+-- => 0 | 0 | 1
