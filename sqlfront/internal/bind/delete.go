@@ -11,7 +11,7 @@ import (
 )
 
 func (b *binder) delete(n *ast.Delete, ignore bool) error {
-	clauses := search{n.With, n.TableExprs, n.Where, n.OrderBy, n.Limit, "DELETE", sql.PrivilegeType_Delete}
+	clauses := search{n.With, n.TableExprs, n.Where, n.OrderBy, n.Limit, sql.PrivilegeType_Delete}
 	if err := b.searchedTables(clauses); err != nil {
 		return err
 	}

@@ -21,7 +21,6 @@ type search struct {
 	order ast.OrderBy
 	limit *ast.Limit
 
-	verb      string
 	privilege sql.PrivilegeType
 }
 
@@ -52,15 +51,6 @@ func (b *binder) isJoined() bool {
 // finishSearch binds the other clauses, once the tables that change are known. Read are the statement's own expressions.
 func (b *binder) finishSearch(clauses search, targets []*base, read []*expr.Expr) (err error) {
 	s := b.scope
-	if b.isJoined() && len(clauses.order) > 0 {
-		return sqlerr.New(wrongUsage, "Incorrect usage of %s and ORDER BY", clauses.verb)
-	}
-	if b.isJoined() && clauses.limit != nil {
-		return sqlerr.New(wrongUsage, "Incorrect usage of %s and LIMIT", clauses.verb)
-	}
-	if clauses.limit != nil && clauses.limit.Offset != nil {
-		return sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: the LIMIT of %s takes no offset", clauses.verb)
-	}
 	b.unlockOthers(targets)
 	if clauses.where != nil {
 		if s.where, err = b.conditions(clauses.where.Expr, whereClause); err != nil {
@@ -118,7 +108,7 @@ func (b *binder) scansOf(s *source) (scans []*logical.Scan) {
 }
 
 func (b *binder) update(n *ast.Update) error {
-	clauses := search{n.With, n.TableExprs, n.Where, n.OrderBy, n.Limit, "UPDATE", sql.PrivilegeType_Update}
+	clauses := search{n.With, n.TableExprs, n.Where, n.OrderBy, n.Limit, sql.PrivilegeType_Update}
 	if err := b.searchedTables(clauses); err != nil {
 		return err
 	}

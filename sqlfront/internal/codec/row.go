@@ -188,8 +188,5 @@ func (r *Row) keep(slot Slot, grown []byte) {
 	r.arena = grown
 }
 
-// SetCopy puts a copy of a field, which is not NULL, in a slot.
-func (r *Row) SetCopy(slot Slot, field []byte) { r.keep(slot, append(r.room(), field...)) }
-
 // SameField reports whether two fields are both NULL or have the same bytes.
 func SameField(a, b []byte) bool { return (a == nil) == (b == nil) && string(a) == string(b) }

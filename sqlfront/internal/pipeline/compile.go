@@ -99,7 +99,7 @@ func (c *Conn) newBuilder(params []expr.Param) *expr.Builder {
 func (c *Conn) bindContext(q *candidate) bind.Context {
 	context := bind.Context{
 		Ctx: c.ctx, Catalog: definitions{c}, Database: c.Database(), Function: c.findFunction,
-		Permanent: c.session.Txn().OpenPermanent,
+		Permanent:   c.session.Txn().OpenPermanent,
 		FullGroupBy: c.Settings().Mode.OnlyFullGroupBy(),
 	}
 	var params []expr.Param

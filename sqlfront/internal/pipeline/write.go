@@ -78,7 +78,7 @@ func (c *Conn) feed(w *write.Writer, q *candidate, change *bind.Change, run *exe
 		ForeignKeyChecks: s.ForeignKeyChecks, KeepsZero: s.KeepsZero, FoundRows: c.client.FoundRows,
 		Sequence: rowstore.Sequence{Increment: s.AutoIncrement, Offset: s.AutoOffset},
 	}
-	write.BeginStrict(change.Statement, &run.Env)
+	run.Env.Strict = run.Env.Mode.Has(value.StrictMode) && !change.Ignores()
 	if err := run.Start(c.execSession()); err != nil {
 		return write.Result{}, err
 	}

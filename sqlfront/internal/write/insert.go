@@ -225,7 +225,7 @@ func (t *target) rememberParents() {
 	for i := range t.parents {
 		for _, slot := range t.parents[i].slots {
 			if field := t.row.fields.Field(slot); field != nil {
-				t.previous.SetCopy(slot, field)
+				t.previous.SetString(slot, string(field))
 			}
 		}
 	}

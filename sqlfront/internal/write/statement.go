@@ -11,6 +11,8 @@ import (
 type Statement interface {
 	// Expressions visits each of them, so that the query can supply the columns that they read.
 	Expressions(visit func(*expr.Expr))
+	// Ignores reports whether it has IGNORE.
+	Ignores() bool
 	options() *Options
 	run(w *Writer, rows Source) error
 }

@@ -85,13 +85,8 @@ func NewWriter(host Host, txn *rowstore.Txn, budget *budget.Budget) *Writer {
 	return &Writer{host: host, txn: txn, budget: budget}
 }
 
-// BeginStrict makes env strict if the statement is. That must precede the start of its query, and so [Writer.Run].
-func BeginStrict(s Statement, env *expr.Env) {
-	env.Strict = env.Mode.Has(value.StrictMode) && !s.options().Ignore
-}
-
 // Run executes a statement inside the transaction's open one, which the caller must roll back
-// on an error. Rows is nil for an INSERT that lists its rows.
+// on an error. Rows is nil for an INSERT that lists its rows. Env says whether it is strict.
 func (w *Writer) Run(s Statement, env *expr.Env, rows Source, settings Settings) (Result, error) {
 	w.execution = execution{ctx: env.Ctx, env: env, options: s.options(), settings: settings, rules: rules{env: env}}
 	defer w.release()
@@ -100,6 +95,9 @@ func (w *Writer) Run(s Statement, env *expr.Env, rows Source, settings Settings)
 	}
 	return w.result, nil
 }
+
+// Ignores implements Statement.
+func (o *Options) Ignores() bool { return o.Ignore }
 
 func (o *Options) options() *Options { return o }
 

@@ -18,8 +18,6 @@ SELECT * FROM p ORDER BY id;
 -- => 3 | 11
 UPDATE p, c SET n = 1;
 -- !! 1052
-UPDATE p, c SET p.n = 1 LIMIT 1;
--- !! 1221
 UPDATE p, (SELECT 1 AS k) d SET d.k = 2;
 -- !! 1288
 DELETE q FROM p, c;
@@ -41,3 +39,11 @@ DELETE FROM keyless WHERE n = 1;
 -- !! 1175
 DELETE FROM keyless WHERE n = 1 LIMIT 1;
 UPDATE p SET n = 0 WHERE id = 2;
+SET sql_safe_updates = 0;
+UPDATE IGNORE p SET n = (SELECT n FROM keyless);
+-- !! 1242
+-- MySQL has neither OFFSET here, nor ORDER BY and LIMIT with a join.
+DELETE FROM keyless ORDER BY n LIMIT 5 OFFSET 1;
+UPDATE keyless, p SET keyless.n = 7 ORDER BY p.id LIMIT 1;
+SELECT * FROM keyless;
+-- => 7
