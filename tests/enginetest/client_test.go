@@ -147,8 +147,18 @@ func (a answer) text(query string) string {
 	if !isOrdered(query) {
 		slices.Sort(rows)
 	}
-	return fmt.Sprintf("%v, warnings %v", rows, a.warnings)
+	text := fmt.Sprintf("%v, warnings %v", rows, a.warnings)
+	if showsCreation.MatchString(query) {
+		return clockReading.ReplaceAllString(text, "when it was made")
+	}
+	return text
 }
+
+// No two servers make a program at the same moment.
+var (
+	showsCreation = regexp.MustCompile(`(?i)^\s*SHOW (CREATE TRIGGER|TRIGGERS|PROCEDURE STATUS)`)
+	clockReading  = regexp.MustCompile(`"\d{4}-\d\d-\d\d \d\d:\d\d:[\d.]+"`)
+)
 
 var tableDefaults = regexp.MustCompile(`(?s)^CREATE .* DEFAULT CHARSET=(\w+) COLLATE=(\w+)`)
 

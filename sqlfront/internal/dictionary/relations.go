@@ -45,10 +45,16 @@ func (r *relation) object() accounts.Object {
 
 // nextAutoIncrement reports false for a table that has no such column.
 func (r *relation) nextAutoIncrement() (uint64, bool) {
-	if !slices.ContainsFunc(r.Columns, func(c codec.Column) bool { return c.AutoIncrement }) || r.kind != baseTable {
+	i := slices.IndexFunc(r.Columns, func(c codec.Column) bool { return c.AutoIncrement })
+	if i < 0 || r.kind != baseTable {
 		return 0, false
 	}
 	last := r.stored.AutoIncrement().Last()
+	if t := typeOf(&r.Columns[i]); t.IsInteger() {
+		if _, high := t.Range(); last == high.Magnitude {
+			return last, true
+		}
+	}
 	return max(last+1, last), true
 }
 

@@ -71,7 +71,7 @@ var tablesTable = perRelation(allKinds|namesOnly, slices.Concat(namesTable.colum
 	}
 	measured, err := s.sizesOf(r, 1)
 	var next value.Value
-	if n, counts := r.nextAutoIncrement(); counts {
+	if n, counts := r.nextAutoIncrement(); counts && n > 1 {
 		next = unsigned(n)
 	}
 	format := cmp.Or(r.Option("ROW_FORMAT"), "DYNAMIC")

@@ -64,6 +64,9 @@ func (w *Writer) relationsOf(table *Table, stored rowstore.Table) (*relations, e
 		if err := key.connect(w.txn, objects.Parent(&reference.Key), reference.Key.ParentColumns); err != nil {
 			return nil, err
 		}
+		if key.index != nil && !key.canMatch(stored.Definition) {
+			key.index = nil
+		}
 		r.parents = append(r.parents, key)
 	}
 	for _, reference := range links.Children(stored.Name()) {
@@ -94,6 +97,19 @@ func (k *foreignKey) connect(txn *rowstore.Txn, name engine.Name, columns []stri
 		}
 	}
 	return nil
+}
+
+// canMatch reports whether a child can have a parent. InnoDB compares stored bytes, which
+// differ between decimals or times of different types.
+func (k *foreignKey) canMatch(child *codec.Table) bool {
+	for i, slot := range k.slots {
+		own, other := child.Columns[child.ColumnAt(slot)].Type, k.other.Definition.Columns[k.index.Parts[i].Position].Type
+		if slices.Contains([]string{"decimal", "datetime", "timestamp"}, own.Name) &&
+			(own.Name != other.Name || own.Length != other.Length || own.Scale != other.Scale) {
+			return false
+		}
+	}
+	return true
 }
 
 // slotsNamed returns nil if the table lacks one of the columns.
