@@ -7,7 +7,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func modeOf(bits uint8) Mode { return Mode{bits&1 != 0, bits&2 != 0, bits&4 != 0} }
+func modeOf(bits uint8) Mode {
+	return Mode{bits&1 != 0, bits&2 != 0, bits&4 != 0, bits&8 != 0, bits&16 != 0}
+}
 
 type lexeme struct {
 	kind Kind
