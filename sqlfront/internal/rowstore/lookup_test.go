@@ -78,7 +78,7 @@ func TestSpatialIndexFindsWhatAScanFinds(t *testing.T) {
 		s.must(fmt.Sprintf("INSERT INTO plain VALUES (%d, %s), (-%[1]d, ST_StartPoint(%[2]s))", id, line.Example(id)))
 	}
 	s.must("INSERT INTO indexed SELECT * FROM plain")
-	require.Contains(t, fmt.Sprint(s.must("EXPLAIN FORMAT=TREE SELECT id FROM indexed WHERE ST_Intersects(g, POINT(1, 1))")), "IndexedTableAccess")
+	require.Contains(t, fmt.Sprint(s.must("EXPLAIN FORMAT=TREE SELECT id FROM indexed WHERE ST_Intersects(g, POINT(1, 1))")), "Index range scan on indexed using g")
 	rapid.Check(t, func(t *rapid.T) {
 		c, where := client{t, s.conn}, " WHERE ST_Intersects(g, "+line.Draw(t, "line")+")"
 		require.ElementsMatch(t, c.must("SELECT id FROM plain"+where), c.must("SELECT id FROM indexed"+where))
