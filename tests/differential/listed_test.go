@@ -27,7 +27,6 @@ func (e excuse) allowance(statements int) int { return 3 + e.most*statements/100
 var excuses = []excuse{
 	{"Order of evaluation", 100, overflowInCondition},
 	{"Trailing zeros", 200, trailingZerosOfBranches},
-	{"Trailing zeros", 200, trailingZerosOfAddTime},
 	{"Casts of large floats", 30, overflowOfCast},
 	{"MySQL's plans", 200, rightWithPlainPlan},
 	{"Empty rollups", 100, groupingOfNoRows},
@@ -87,14 +86,6 @@ func trailingZerosOfBranches(_ *pair, s sqlgen.Statement, d *difference) bool {
 		return slices.Sorted(strings.Lines(trailingZeros.ReplaceAllString(strings.Join(a.rows, "\n")+"\n", `$1$2"`)))
 	}
 	return d.aspect == inRows && !s.Ordered && branching.MatchString(s.Text) && slices.Equal(unpadded(d.got), unpadded(d.want))
-}
-
-var zerosOfFraction = regexp.MustCompile(`(:\d\d\.\d*[1-9])0+|(:\d\d)\.0+\b`)
-
-// trailingZerosOfAddTime accepts other spellings of the same times.
-func trailingZerosOfAddTime(_ *pair, s sqlgen.Statement, d *difference) bool {
-	unpadded := func(a answer) string { return zerosOfFraction.ReplaceAllString(strings.Join(a.rows, "\n"), "$1$2") }
-	return d.aspect == inRows && strings.Contains(s.Text, "ADDTIME(") && unpadded(d.got) == unpadded(d.want)
 }
 
 func overflowOfCast(_ *pair, s sqlgen.Statement, d *difference) bool {

@@ -124,6 +124,9 @@ func (g *generator) groupedQuery(s scope, kinds []kind, depth int) query {
 			groups.own[i].local = true
 		}
 	}
+	if g.forMySQL && rollup { // It does so too in an expression of a key and an aggregate.
+		depth = 0
+	}
 	q := g.selecting(g.oneOf(";;;;;;;DISTINCT "), kinds, func(c column, position int) string {
 		switch {
 		case len(keys) == 0 && position == 1:
