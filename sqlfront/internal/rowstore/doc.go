@@ -1,6 +1,5 @@
 // Package rowstore keeps SQL rows and their indexes in the engine's trees, and
-// gives them MySQL's isolation. It has no planner: package catalog presents it to
-// the SQL library, and simple statements use it directly.
+// gives them MySQL's isolation. It has no planner: packages exec and write use it.
 //
 // A table's first tree maps the primary key, or a generated row id, to the row.
 // Each index is another tree, whose entries are a function of the stored row.
