@@ -105,11 +105,17 @@ func (k *foreignKey) canMatch(child *codec.Table) bool {
 	for i, slot := range k.slots {
 		own, other := child.Columns[child.ColumnAt(slot)].Type, k.other.Definition.Columns[k.index.Parts[i].Position].Type
 		if slices.Contains([]string{"decimal", "datetime", "timestamp"}, own.Name) &&
-			(own.Name != other.Name || own.Length != other.Length || own.Scale != other.Scale) {
+			(own.Name != other.Name || own.Scale != other.Scale || own.Name == "decimal" && wholeBytes(own) != wholeBytes(other)) {
 			return false
 		}
 	}
 	return true
+}
+
+// wholeBytes is the room that InnoDB gives a decimal's digits before the point: four bytes to nine.
+func wholeBytes(t codec.Type) int64 {
+	digits := t.Length - int64(t.Scale)
+	return digits/9*4 + (digits%9+1)/2
 }
 
 // slotsNamed returns nil if the table lacks one of the columns.
