@@ -60,6 +60,14 @@ func (b *binder) aggregate(name string, distinct bool, trees []ast.Expr, order a
 	if err != nil {
 		return nil, err
 	}
+	if name == "count" && distinct && !slices.ContainsFunc(args, s.readsRow) {
+		// MySQL takes what reads no column for one value, RAND() and UUID() too.
+		for i, arg := range args {
+			if args[i], err = b.x.Case(nil, b.x.IsNotNull(arg), b.x.Int(1), b.x.Null()); err != nil {
+				return nil, err
+			}
+		}
+	}
 	options := expr.AggregateOptions{Separator: separator}
 	for _, key := range call.Order {
 		options.OrderBy = append(options.OrderBy, expr.Order{Value: key.Value, Descending: key.Descending})
@@ -83,6 +91,29 @@ func (b *binder) aggregate(name string, distinct bool, trees []ast.Expr, order a
 	call.Column, b.definedBy[result.Column] = result.Column, owner.block
 	owner.aggregates = append(owner.aggregates, call)
 	return result, nil
+}
+
+// readsRow reports whether an expression has a subquery or a column, looking through the derived tables that MySQL merges.
+func (s *scope) readsRow(e *expr.Expr) (reads bool) {
+	e.Walk(func(e *expr.Expr) bool {
+		reads = reads || e.Op == expr.OpSubquery || e.Op == expr.OpColumn && s.isRowColumn(e.Column)
+		return !reads
+	})
+	return reads
+}
+
+func (s *scope) isRowColumn(id expr.ColumnID) bool {
+	for _, t := range s.from.sources {
+		if t.query == nil || t.query.scope == nil || len(t.query.scope.from.sources) == 0 || !isPlain(t.query.Root) {
+			continue
+		}
+		for _, d := range t.query.scope.afterWindows {
+			if d.Column == id {
+				return d.Value.Volatility != expr.Volatile || t.query.scope.readsRow(d.Value)
+			}
+		}
+	}
+	return true
 }
 
 // resultOf describes an aggregate's result, for the column that holds it.

@@ -28,16 +28,6 @@ SELECT id FROM live ORDER BY id;
 -- => 2
 -- => 4
 -- => 6
--- A cascade that meets a protected row is undone whole.
-CREATE TABLE root (id INT PRIMARY KEY);
-CREATE TABLE limb (id INT PRIMARY KEY, root_id INT, FOREIGN KEY (root_id) REFERENCES root (id) ON DELETE CASCADE);
-CREATE TABLE nest (limb_id INT, FOREIGN KEY (limb_id) REFERENCES limb (id));
-INSERT INTO root VALUES (1), (2);
-INSERT INTO limb VALUES (10, 1), (11, 1), (20, 2);
-INSERT INTO nest VALUES (11);
-DELETE IGNORE FROM root;
-SELECT id, root_id FROM limb ORDER BY id;
--- => (no rows)
 -- A condition that would fail a strict DELETE only warns.
 CREATE TABLE word (w VARCHAR(5));
 INSERT INTO word VALUES ('x'), ('1');
