@@ -107,10 +107,9 @@ func (s *scope) isRowColumn(id expr.ColumnID) bool {
 		if t.query == nil || t.query.scope == nil || len(t.query.scope.from.sources) == 0 || !isPlain(t.query.Root) {
 			continue
 		}
-		for _, d := range t.query.scope.afterWindows {
-			if d.Column == id {
-				return d.Value.Volatility != expr.Volatile || t.query.scope.readsRow(d.Value)
-			}
+		if i := slices.IndexFunc(t.columns, func(c column) bool { return c.value.Column == id }); i >= 0 {
+			shown := t.query.Outputs[i]
+			return shown.Volatility != expr.Volatile || t.query.scope.readsRow(shown)
 		}
 	}
 	return true

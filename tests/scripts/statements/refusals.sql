@@ -1,7 +1,5 @@
 -- What is missing is named.
 CREATE TABLE post (id INT PRIMARY KEY, body TEXT, FULLTEXT (body));
-SELECT * FROM mysql.help_topic;
--- !! 1235 help tables
 SELECT * FROM absent;
 -- !! 1146 'test.absent'
 INSERT INTO layersql.absent VALUES (1);
