@@ -46,9 +46,10 @@ func (n *Node) planEvacuation(ctx context.Context, s *state.State, effort evacua
 		return nil, err
 	}
 	budget := int64(math.MaxInt64)
-	if effort == thriftyEvacuation {
+	switch effort {
+	case thriftyEvacuation:
 		budget = thriftyBudget
-	} else if effort == routineEvacuation {
+	case routineEvacuation:
 		budget = routineFactor * min(n.options.IngestSize, budget/routineFactor)
 	}
 	return choosePacks(live, sizes, int64(cmp.Or(n.env.layout.PackSize, defaultPackSize)), budget), nil

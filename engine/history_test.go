@@ -122,7 +122,7 @@ func TestAMomentInsideAGroup(t *testing.T) {
 	s.live = true
 	gate := make(chan struct{}, 1)
 	gate <- struct{}{}
-	n := s.found(func(op faultstore.Op) faultstore.Fault {
+	n := s.found(func(faultstore.Op) faultstore.Fault {
 		gate <- <-gate
 		return faultstore.None
 	}, "t")

@@ -78,7 +78,7 @@ func dump(t tester, n *engine.Node, w io.Writer) {
 	for _, d := range txn.Snapshot().Databases() {
 		for _, table := range txn.Snapshot().Tables(d.Name) {
 			for _, tree := range table.Trees() {
-				fmt.Fprintln(w, table.Name(), table.Definition(), tree)
+				fmt.Fprintln(w, table.Name(), string(table.Definition()), tree)
 				require.NoError(t, scan(must(txn.Read(table, tree, engine.Now)).Cursor(nil, nil, false), func(key, value []byte) error {
 					return errorOf(fmt.Fprintf(w, "%x %x\n", key, value))
 				}))

@@ -96,7 +96,7 @@ func finish(d *state.Draft, from source, now *state.State, until time.Time) mome
 	return moment{from, s, s.IngestBytes + tableBytes*int64(len(s.Generation.Roots)), until}
 }
 
-func (c *Moments) get(ctx context.Context, matches func(moment) bool, make func() (moment, error)) (*state.State, error) {
+func (c *Moments) get(ctx context.Context, matches func(moment) bool, build func() (moment, error)) (*state.State, error) {
 	if s := c.find(matches); s != nil {
 		return s, nil
 	}
@@ -109,7 +109,7 @@ func (c *Moments) get(ctx context.Context, matches func(moment) bool, make func(
 	if s := c.find(matches); s != nil {
 		return s, nil
 	}
-	m, err := make()
+	m, err := build()
 	if err != nil {
 		return nil, err
 	}

@@ -5,5 +5,4 @@
 // a leader, on a follower, in recovery and for a moment in the past. Or a checkpoint
 // is reconciled. Neither can succeed in part, and neither does I/O or reads a clock.
 // Only [State.Drain], which makes a checkpoint's trees, reads and writes pages.
-
 package state

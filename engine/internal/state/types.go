@@ -9,7 +9,7 @@ import (
 	"github.com/layersql/layersql/prepare"
 )
 
-// The names and numbers, as package engine has them.
+// Timestamp and the other names and numbers are as package engine has them.
 type (
 	Timestamp = prepare.Timestamp
 	XID       = prepare.XID

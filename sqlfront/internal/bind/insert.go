@@ -244,7 +244,7 @@ func (ins *insertion) finishInsert(needed []sql.PrivilegeType) (err error) {
 	})
 	ins.CallsFunctions = len(ins.Functions) > 0
 	var read []*expr.Expr
-	ins.Insert.Expressions(func(e *expr.Expr) { read = append(read, e) })
+	ins.Expressions(func(e *expr.Expr) { read = append(read, e) })
 	if err := ins.requireSelect(ins.named, read...); err != nil {
 		return err
 	}

@@ -127,7 +127,7 @@ func (b *rowBuffer) release() {
 	}
 	b.account.release()
 	b.file.close()
-	b.arena.reset()
+	b.reset()
 	b.places, b.file, b.spilled, b.loaded = b.places[:0], nil, nil, nil
 	if cap(b.places) > idleSlots || cap(b.encoded) > firstChunk {
 		b.places, b.encoded, b.chunks = nil, nil, nil

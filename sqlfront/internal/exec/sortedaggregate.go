@@ -91,7 +91,7 @@ func (a *sortedAggregate) next() (bool, error) {
 
 // readGroup reads up to the first row of the next group.
 func (a *sortedAggregate) readGroup() error {
-	env, same := &a.run.Env, -1
+	env := &a.run.Env
 	if a.started {
 		a.ahead.restore(env)
 		if err := a.startGroup(); err != nil {
@@ -104,7 +104,8 @@ func (a *sortedAggregate) readGroup() error {
 			a.endGroups(-1)
 			return err
 		}
-		if same, err = a.sameKeys(); err != nil {
+		same, err := a.sameKeys()
+		if err != nil {
 			return err
 		}
 		switch {

@@ -114,6 +114,7 @@ func (t *Table) ReleaseAll(owner Owner) (holds int) {
 	return holds
 }
 
+// Holder returns who has a lock, and false if it is free.
 func (t *Table) Holder(name string) (Owner, bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -71,8 +71,10 @@ type Type struct {
 const (
 	// FreeScale is the scale of a number that prints with the digits that it has.
 	FreeScale = 31
-	// MaxDigits and MaxScale are those of a DECIMAL.
-	MaxDigits, MaxScale = 65, 30
+	// MaxDigits is how many a DECIMAL may have.
+	MaxDigits = 65
+	// MaxScale is how many of them may follow the point.
+	MaxScale = 30
 	// MaxComputedDigits is how many a result may have before its point, which is more than a column may.
 	MaxComputedDigits = 81
 	// MaxPrecision is the most digits that a second's fraction has.

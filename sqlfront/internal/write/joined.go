@@ -90,7 +90,7 @@ func (p *pending) collect(w *Writer, assignments []Assignment) error {
 	for _, a := range assignments {
 		v, err := p.row.Value(a.Position)
 		if err == nil {
-			err = w.budget.Charge(int64(v.Size()))
+			err = w.budget.Charge(v.Size())
 		}
 		if err != nil {
 			return err

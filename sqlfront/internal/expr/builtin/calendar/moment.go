@@ -14,9 +14,10 @@ const (
 
 const (
 	unixEpoch = 719_528
-	// FirstDayNumber and LastDayNumber are those of 0001-01-01 and 9999-12-31.
+	// FirstDayNumber is that of 0001-01-01.
 	FirstDayNumber = 366
-	LastDayNumber  = 3_652_424
+	// LastDayNumber is that of 9999-12-31.
+	LastDayNumber = 3_652_424
 )
 
 // Moment is a date and a time of day, unpacked. Its month or its day may be zero, for unknown.
