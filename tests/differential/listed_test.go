@@ -41,6 +41,7 @@ var excuses = []excuse{
 	{"Accepted here", 200, refusedByMySQL(1054, "in 'having clause'")},
 	{"Accepted here", 50, refusedByMySQL(1393, ".u")},
 	{"Accepted here", 100, refusedByMySQL(1054, "'a' in 'from clause'")},
+	{"Accepted here", 50, renamedInRollup},
 	{"Negation", 50, typeOfNegation},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
 }
@@ -116,6 +117,11 @@ func refusedByMySQL(number uint16, words string) func(*pair, sqlgen.Statement, *
 	return func(_ *pair, _ sqlgen.Statement, d *difference) bool {
 		return d.got.number == 0 && d.want.number == number && strings.Contains(d.want.message, words)
 	}
+}
+
+// renamedInRollup accepts that MySQL loses a rollup's renamed column, which a natural join shares.
+func renamedInRollup(p *pair, s sqlgen.Statement, d *difference) bool {
+	return strings.Contains(s.Text, "NATURAL ") && strings.Contains(s.Text, "WITH ROLLUP") && refusedByMySQL(1054, ".a' in ")(p, s, d)
 }
 
 // typeOfNegation accepts that MySQL makes a DECIMAL of a negative constant that is negated.

@@ -94,7 +94,7 @@ func (s *Insert) count(w *Writer, single bool) {
 	if w.settings.FoundRows {
 		duplicates = c.deleted + c.matched
 	}
-	written := c.inserted + c.changed
+	written := c.inserted + c.changed + c.undone
 	w.result.Affected, w.result.Generated = written+duplicates, n.first
 	if written > 0 {
 		w.result.LastGiven = n.lastGiven

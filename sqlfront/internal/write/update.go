@@ -90,7 +90,10 @@ func (w *Writer) updateRow(t *target, key []byte) error {
 	w.tally.matched++
 	changed, err := row.follow(old)
 	if err == nil && t.has(BeforeUpdate) {
-		changed, err = w.fireBeforeUpdate(t, key)
+		assigned := changed
+		if changed, err = w.fireBeforeUpdate(t, key); assigned && !changed {
+			w.tally.undone++
+		}
 	}
 	if err != nil {
 		return err

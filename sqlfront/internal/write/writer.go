@@ -53,6 +53,8 @@ type tally struct {
 	inserted, deleted uint64
 	// Of the rows that an update matched, some changed, and some it had to leave under IGNORE.
 	matched, changed, refused uint64
+	// undone counts those whose change a trigger took back. An upsert counts each as written.
+	undone uint64
 }
 
 // Writer runs statements, one at a time, and keeps its scratch space from one to the next.

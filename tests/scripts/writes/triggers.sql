@@ -51,3 +51,13 @@ SET sql_mode = DEFAULT;
 DELETE FROM t LIMIT 1;
 SELECT MAX(LENGTH(what)) FROM log;
 -- => 40
+-- An upsert whose change a trigger takes back counts one row, and one that changes nothing counts none.
+CREATE TABLE capped (id INT PRIMARY KEY, b INT);
+INSERT INTO capped VALUES (3, 0);
+CREATE TRIGGER cap BEFORE UPDATE ON capped FOR EACH ROW SET NEW.b = IF(NEW.b > 3, OLD.b, NEW.b);
+INSERT INTO capped VALUES (3, 4) ON DUPLICATE KEY UPDATE b = VALUES(b);
+SELECT ROW_COUNT();
+-- => 1
+INSERT INTO capped VALUES (3, 0) ON DUPLICATE KEY UPDATE b = VALUES(b);
+SELECT ROW_COUNT();
+-- => 0

@@ -182,7 +182,7 @@ func (g *generator) combinedQuery(s scope, kinds []kind, depth int) query {
 	g.work = after
 	all := query{columns: branches[0].columns}
 	for i, q := range branches {
-		if i+1 < len(operators) && !strings.Contains(operators[i+1], "UNION") {
+		if strings.Contains(operators[i], "INTERSECT") || i+1 < len(operators) && !strings.Contains(operators[i+1], "UNION") {
 			q = g.nullable(q)
 		}
 		all.text += operators[i] + q.text
@@ -190,8 +190,8 @@ func (g *generator) combinedQuery(s scope, kinds []kind, depth int) query {
 	return all
 }
 
-// nullable wraps the left side of INTERSECT or EXCEPT. If it cannot be NULL, MySQL 9.6
-// takes a NULL on the right for a value.
+// nullable wraps a side of INTERSECT, or the left of EXCEPT. If it cannot be NULL,
+// MySQL 9.6 takes a NULL on the other side for a value.
 func (g *generator) nullable(q query) query {
 	var items []string
 	for _, c := range q.columns {
