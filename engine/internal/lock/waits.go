@@ -42,7 +42,7 @@ func (*DeadlockError) Unwrap() error { return ErrDeadlock }
 func (w *waiter) target() Target {
 	t, resource := Target{Kind: "key", Mode: w.mode, Key: []byte(w.key)}, w.entry.resource
 	switch {
-	case w.kind == whole && resource[0] == nameTag:
+	case w.kind == whole && (resource[0] == nameTag || len(resource) < idEnd):
 		t.Name.Database, t.Name.Table, _ = strings.Cut(resource[1:], "\x00")
 		t.Kind = "name"
 		return t
