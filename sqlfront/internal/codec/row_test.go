@@ -61,7 +61,7 @@ func TestRowIsFilledAndReadWithoutAllocating(t *testing.T) {
 
 func TestBadRecordsAreRefused(t *testing.T) {
 	for record, want := range map[string]error{
-		"": ErrMalformed, "\x02\x00": ErrNewerFormat, "\x01\x05ab": ErrMalformed, "\x01\x00\x00\x00": ErrMalformed, "\x01\x80": ErrMalformed,
+		"": ErrMalformed, "\x03\x00": ErrNewerFormat, "\x01\x05ab": ErrMalformed, "\x01\x00\x00\x00": ErrMalformed, "\x01\x80": ErrMalformed,
 	} {
 		require.ErrorIs(t, new(Row).Parse([]byte(record), make([][]byte, 2)), want, "%q", record)
 	}
