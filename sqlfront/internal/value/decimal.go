@@ -30,6 +30,9 @@ func BigDecimal(d *apd.Decimal) Value {
 	if d.Coeff.IsInt64() && d.Exponent >= -maxSmallScale {
 		return SmallDecimal(int64(d.Sign())*d.Coeff.Int64(), int(-d.Exponent))
 	}
+	if d.Negative && d.Coeff.IsUint64() && d.Coeff.Uint64() == -math.MinInt64 && d.Exponent >= -maxSmallScale {
+		return SmallDecimal(math.MinInt64, int(-d.Exponent))
+	}
 	return Value{ref: unsafe.Pointer(d), tag: uint64(KindDecimal)}
 }
 
