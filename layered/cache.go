@@ -40,7 +40,7 @@ type Cache struct {
 
 	mu              sync.Mutex // guards the fields below, and changes to buckets
 	main, probation queue
-	ghosts          ghosts
+	ghosts          *ghosts // a pointer, so that a Cache stays comparable
 	count           int
 }
 
@@ -62,7 +62,7 @@ type CacheStats struct{ Bytes, Hits, Misses int64 }
 
 // NewCache returns a cache over src that holds at most size bytes.
 func NewCache(src Source, size int64) *Cache {
-	c := &Cache{src: src, size: size, parallel: pack.ParallelReads(src)}
+	c := &Cache{src: src, size: size, parallel: pack.ParallelReads(src), ghosts: new(ghosts)}
 	c.Evict()
 	return c
 }

@@ -85,7 +85,7 @@ func (t *Tree) Rebase(r Root, upTo prepare.Timestamp) *Tree {
 type Editor struct {
 	base    *Tree
 	active  ingest.Editor
-	dead    deadSpans
+	dead    *deadSpans // nil if there are none; a slice would keep programs from comparing Editors
 	lineage *lineage
 	puts    uint64
 }
@@ -94,11 +94,15 @@ type Editor struct {
 // key's older versions stay, so that Drain can stop at any timestamp. Without
 // it, Drain's timestamp must cover the whole tree.
 func (t *Tree) Edit(keepHistory bool) *Editor {
-	e := &Editor{base: t, active: t.active.Edit(keepHistory), dead: t.deadSpans(), puts: t.puts}
+	e := &Editor{base: t, active: t.active.Edit(keepHistory), puts: t.puts}
+	dead := t.deadSpans()
 	if t.lineage == nil || t.edited.Swap(true) {
 		e.lineage = &lineage{}
 	} else {
-		e.lineage, e.dead = t.lineage, t.lineage.adopt(e.dead, t.puts)
+		e.lineage, dead = t.lineage, t.lineage.adopt(dead, t.puts)
+	}
+	if len(dead) > 0 {
+		e.dead = new(dead)
 	}
 	return e
 }
@@ -110,7 +114,10 @@ func (e *Editor) Put(key, value []byte, ts prepare.Timestamp) {
 	if e.lineage != nil {
 		e.lineage.notePut(e.puts, key)
 	}
-	e.dead, e.puts = e.dead.without(key), e.puts+1
+	if e.dead != nil {
+		*e.dead = e.dead.without(key)
+	}
+	e.puts++
 }
 
 // Delete removes key at ts, whether or not it exists. It keeps the slice.
@@ -119,7 +126,9 @@ func (e *Editor) Delete(key []byte, ts prepare.Timestamp) { e.active.Write(key, 
 // Tree returns the result of the edit.
 func (e *Editor) Tree() *Tree {
 	t := &Tree{cache: e.base.cache, root: e.base.root, active: e.active.Layer(), frozen: e.base.frozen, lineage: e.lineage, puts: e.puts}
-	t.setDeadSpans(e.dead)
+	if e.dead != nil {
+		t.setDeadSpans(*e.dead)
+	}
 	e.lineage = nil // Further writes are a second successor's.
 	return t
 }
