@@ -29,6 +29,7 @@ var excuses = []excuse{
 	{"Trailing zeros", 200, trailingZerosOfBranches},
 	{"Casts of large floats", 30, overflowOfCast},
 	{"MySQL's plans", 200, rightWithPlainPlan},
+	{"MySQL's plans", 30, rightWhenRespelled(withWholeSetOperations)},
 	{"Empty rollups", 100, groupingOfNoRows},
 	{"NULLIF", 100, typeOfNullIf},
 	{"Warnings", 200, apartFromWarning(`"Warning" "1292"`, "AS DECIMAL")},
@@ -200,6 +201,23 @@ func quantifiedOver(typePrefix string) func(*pair, sqlgen.Statement, *difference
 func nullTimes(p *pair, s sqlgen.Statement, d *difference) bool {
 	m := buffered.FindStringSubmatch(s.Text)
 	return d.aspect == inRows && m != nil && p.hasType(s, m[1], "TIME") && !p.hasType(s, m[1], "TIMESTAMP")
+}
+
+// withWholeSetOperations puts an INTERSECT under IN into a derived table, so that MySQL does not test each side apart.
+func withWholeSetOperations(text string) string {
+	before, after, found := strings.Cut(text, " IN ((")
+	if !found {
+		return text
+	}
+	end := 0
+	for depth := 2; depth > 0 && end < len(after); end++ {
+		depth += strings.Count(after[end:end+1], "(") - strings.Count(after[end:end+1], ")")
+	}
+	query := "(" + after[:end]
+	if strings.Contains(query, " INTERSECT ") {
+		query = "SELECT * FROM (" + query + " whole)"
+	}
+	return before + " IN (" + query + withWholeSetOperations(after[end:])
 }
 
 var inList = regexp.MustCompile(`( NOT)? IN \(([^()]*)\)\)`)
