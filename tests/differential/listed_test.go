@@ -29,7 +29,7 @@ var excuses = []excuse{
 	{"Trailing zeros", 200, trailingZerosOfBranches},
 	{"Casts of large floats", 30, overflowOfCast},
 	{"MySQL's plans", 200, rightWithPlainPlan},
-	{"MySQL's plans", 30, rightWhenRespelled(withWholeSetOperations)},
+	{"INTERSECT under IN", 30, rightWhenRespelled(withWholeSetOperations)},
 	{"Empty rollups", 100, groupingOfNoRows},
 	{"NULLIF", 100, typeOfNullIf},
 	{"Warnings", 200, apartFromWarning(`"Warning" "1292"`, "AS DECIMAL")},

@@ -9,15 +9,21 @@ import (
 	"github.com/layersql/layersql/prepare"
 )
 
-// Timestamp and the other names and numbers are as package engine has them.
 type (
+	// Timestamp orders commits.
 	Timestamp = prepare.Timestamp
-	XID       = prepare.XID
-	Epoch     = epoch.Epoch
-	TableID   = epoch.TableID
-	Name      = epoch.Name
-	Term      = term.Term
-	TreeID    = record.TreeID
+	// XID names a prepared transaction.
+	XID = prepare.XID
+	// Epoch orders schema changes.
+	Epoch = epoch.Epoch
+	// TableID identifies a table across renames.
+	TableID = epoch.TableID
+	// Name is a table's name, with its database.
+	Name = epoch.Name
+	// Term numbers a leader's reign.
+	Term = term.Term
+	// TreeID identifies one of a table's trees.
+	TreeID = record.TreeID
 )
 
 // Rule is what a [Refusal] is about.
