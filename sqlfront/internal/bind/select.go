@@ -198,6 +198,12 @@ func nameOf(e *ast.AliasedExpr) string {
 		}
 	case *ast.NullVal:
 		return "NULL"
+	case *ast.FuncExpr:
+		if n.Name.EqualString("name_const") && len(n.Exprs) == 2 {
+			if first, ok := n.Exprs[0].(*ast.AliasedExpr); ok {
+				return nameOf(first)
+			}
+		}
 	}
 	if e.InputExpression == "" {
 		return ast.String(e.Expr)
