@@ -5,6 +5,7 @@ package process
 import (
 	"database/sql"
 	"slices"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -38,6 +39,23 @@ func (b *bank) balance(n *node.Node) map[int]bool {
 	require.NoError(b.t, err)
 	require.Equal(b.t, read.sums, read.balances, "the balances are not the sum of the transfers")
 	return read.transfers
+}
+
+// balanceUnlessInDoubt is balance for a leader whose store is down. The outage may have
+// cut a commit short. The leader must then refuse the read, and otherwise answer it.
+func (b *bank) balanceUnlessInDoubt(leader *node.Node) {
+	b.t.Helper()
+	inDoubt := func() bool { return strings.Contains(leader.Output(), "a commit's outcome is unknown") }
+	mustRefuse := inDoubt()
+	read, err := readBooks(leader.DB)
+	if err == nil {
+		require.False(b.t, mustRefuse, "a read showed a commit in doubt as absent")
+		require.Equal(b.t, read.sums, read.balances, "the balances are not the sum of the transfers")
+		return
+	}
+	require.EqualValues(b.t, errUnavailable, numberOf(err), "%v", err)
+	require.ErrorContains(b.t, err, "has not confirmed an earlier write")
+	await(b.t, "the leader to log the commit in doubt", inDoubt)
 }
 
 // books is one snapshot of the bank.

@@ -142,6 +142,7 @@ func (b *bank) transfer(db *sql.DB) fate {
 }
 
 const (
+	errUnavailable    = 1030
 	errNotLeader      = 1290
 	errOutcomeUnknown = 9105
 	errSnapshotTooOld = 9108

@@ -128,7 +128,7 @@ func TestANodeRidesOutAnOutageOfItsStore(t *testing.T) {
 	require.NoError(t, s.proxy.Close())
 	failed := make(chan error, 1)
 	go func() { failed <- leader.Exec("INSERT INTO transfer VALUES (-1, 0, 0, 0)") }()
-	b.balance(leader)
+	b.balanceUnlessInDoubt(leader)
 	b.balance(follower)
 	select {
 	case err := <-failed:
@@ -137,7 +137,7 @@ func TestANodeRidesOutAnOutageOfItsStore(t *testing.T) {
 	case <-time.After(patience):
 		t.Fatal("a commit hangs while the store is down")
 	}
-	b.balance(leader)
+	b.balanceUnlessInDoubt(leader)
 
 	require.NoError(t, s.proxy.Restore())
 	l.awaitMore(20)
