@@ -16,6 +16,8 @@ type Client struct {
 	// Statement, unless nil, returns what the connection is running, for the log of a
 	// deadlock. Any goroutine may call it.
 	Statement func() string
+	// Started, unless nil, is when its statement began. It spares each transaction a look at the clock.
+	Started *time.Time
 }
 
 // Holder is one that holds or wants locks: a [Client], or a prepared transaction.
@@ -78,7 +80,11 @@ func (t *Txn) Identify(c Client) (forget func()) {
 }
 
 func (t *Txn) noteUse() {
-	if t.activity.began.Load() == 0 {
+	switch {
+	case t.activity.began.Load() != 0:
+	case t.client.Started != nil:
+		t.activity.began.Store(t.client.Started.UnixNano())
+	default:
 		t.activity.began.Store(time.Now().UnixNano())
 	}
 }
@@ -86,6 +92,8 @@ func (t *Txn) noteUse() {
 func (a *activity) reset() {
 	if a.began.Load() != 0 {
 		a.began.Store(0)
+	}
+	if a.writes.Load() != 0 {
 		a.writes.Store(0)
 	}
 }

@@ -21,6 +21,10 @@ func (c *Conn) CheckNamedValue(arg *driver.NamedValue) (err error) {
 	if arg.Name != "" {
 		return errors.New("layersql: parameters have no names; use ?")
 	}
+	switch arg.Value.(type) {
+	case int, int64:
+		return nil
+	}
 	given, err := plain(arg.Value)
 	if err != nil {
 		return err
@@ -105,6 +109,8 @@ func (c *Conn) fromTime(t time.Time) (any, error) {
 func (c *Conn) argument(checked any) pipeline.Argument {
 	var v value.Value
 	switch given := checked.(type) {
+	case int:
+		v = value.Int(int64(given))
 	case int64:
 		v = value.Int(given)
 	case uint64:

@@ -27,6 +27,7 @@ type Conn struct {
 	layout  layout              // of the last result of a text without arguments
 	args    []pipeline.Argument // of the running statement
 	text    []byte              // holds the current row's values
+	rows    rows                // database/sql closes them before the next are opened
 	reading bool                // a result is open
 
 	wasInTransaction bool // when the running call began
@@ -166,6 +167,7 @@ func (c *Conn) finish(ctx context.Context, r *pipeline.Result, cause error) erro
 		cause = err
 	}
 	clear(c.args)
+	c.rows.ctx = nil
 	if c.reading = false; cap(c.text) > keptText {
 		c.text = []byte{}
 	}

@@ -29,7 +29,10 @@ func Interrupted(ctx context.Context, err error) bool {
 
 // failure returns a statement's error as its caller gets it.
 func (c *Conn) failure(ctx context.Context, err error) error {
-	if Interrupted(ctx, err) || err != nil && !c.wasInTransaction && c.session.Settings().Autocommit && c.session.InTransaction() {
+	if err == nil {
+		return nil
+	}
+	if Interrupted(ctx, err) || !c.wasInTransaction && c.session.Settings().Autocommit && c.session.InTransaction() {
 		c.cutShort = true
 	}
 	return statementError(ctx, err)

@@ -27,7 +27,8 @@ type rows struct {
 }
 
 func (c *Conn) openRows(ctx context.Context, r *pipeline.Result, l *layout) (driver.Rows, error) {
-	opened := &rows{layout: l, ctx: ctx, conn: c, source: r}
+	opened := &c.rows
+	*opened = rows{layout: l, ctx: ctx, conn: c, source: r}
 	if _, err := opened.enter(); err != nil {
 		return nil, c.finish(ctx, r, err)
 	}
@@ -45,6 +46,9 @@ func (r *rows) enter() (found bool, err error) {
 	r.describe(r.source.Columns, r.conn.session.Settings().Results)
 	r.ahead = found && r.source.Next()
 	r.ended = !r.ahead
+	if r.ahead {
+		return true, nil
+	}
 	return found, r.source.Err()
 }
 

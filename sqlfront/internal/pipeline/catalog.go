@@ -54,18 +54,26 @@ func (d definitions) Unchanged(dependency bind.Dependency) bool {
 	return found && table.Source() == dependency.Table.Source()
 }
 
-// Version implements plancache.Catalog.
-func (d definitions) Version() *engine.Catalog {
-	if txn := d.conn.session.Txn(); !txn.HasTemporaries() {
-		return txn.Engine().Catalog()
+// Stamp implements plancache.Catalog.
+func (d definitions) Stamp() uint64 {
+	txn := d.conn.session.Txn()
+	main := txn.Engine()
+	if newest := main.Catalog(); !txn.HasTemporaries() && (!main.HasSnapshot() || main.Snapshot() == newest) {
+		return newest.Stamp()
 	}
-	return nil
+	return 0
+}
+
+// Use implements plancache.Catalog.
+func (d definitions) Use(table *rowstore.Table) bool {
+	_, err := d.conn.session.Txn().OpenSource(table.Source())
+	return err == nil // Binding anew meets any error again.
 }
 
 // Authorize implements bind.Catalog.
 func (d definitions) Authorize(p bind.Privilege) error {
 	c := d.conn
-	if dictionary.IsPublic(p.On.Database) && p.Type == sql.PrivilegeType_Select {
+	if p.Type == sql.PrivilegeType_Select && dictionary.IsPublic(p.On.Database) {
 		return nil // Its rows show each account what that may see.
 	}
 	rights, err := c.db.accounts.Rights(c.ctx)

@@ -24,8 +24,10 @@ type candidate struct {
 	parsed *syntax.Statement
 	args   []Argument
 	params []value.Value // the values of args
-	// key is that of its plans in the cache, or nil if it shares none. Cached are those that the cache had.
-	key    []byte
+	// key and keyRest join to be that of its plans in the cache. Key is nil if it shares none.
+	key     []byte
+	keyRest string
+	// cached are the plans that the cache had.
 	cached []*plancache.Statement
 	// variables, if any, are those of the stored program that it is part of. They are then its params, and it has no args.
 	variables *routine.Scope
@@ -35,18 +37,30 @@ type candidate struct {
 	spent bool
 }
 
-// newCandidate looks for the plans of a text with placeholders.
-func newCandidate[Text string | []byte](c *Conn, text Text, args []Argument) candidate {
-	q, memory := candidate{args: args}, &c.scratch
+// newCandidate returns one with some arguments, and the memory that it is in. If it shares plans, its key lacks only its text.
+func (c *Conn) newCandidate(args []Argument) (*candidate, *scratch) {
+	memory := &c.scratch
 	if memory.taken { // by the statement that has called a stored program
 		memory = &scratch{}
 	}
 	for i := range args {
 		memory.params = append(memory.params, args[i].Value)
 	}
-	if q.params, memory.taken = memory.params, true; c.sharesPlans() {
-		memory.key = append(c.appendPlanKey(memory.key[:0], args), text...)
-		q.key, q.cached = memory.key, c.db.plans.Find(memory.key)
+	q := &memory.candidate
+	q.args, q.params, memory.taken = args, memory.params, true
+	if c.sharesPlans() {
+		memory.key = c.appendPlanKey(memory.key[:0], args)
+		q.key = memory.key
+	}
+	return q, memory
+}
+
+// findShape looks for the plans of a text whose literals have become arguments.
+func (c *Conn) findShape(text []byte, args []Argument) *candidate {
+	q, memory := c.newCandidate(args)
+	if q.key != nil {
+		memory.key = append(memory.key, text...)
+		q.key, q.cached = memory.key, c.db.plans.Find(memory.key).Plans()
 	}
 	return q
 }
@@ -141,12 +155,7 @@ func (c *Conn) findPlan(q *candidate, env *expr.Env) (*plancache.Statement, erro
 			stale = append(stale, s)
 		case s.Plan.Suits(planning, &c.memory().ranges):
 			c.result.request.fast = true
-			for _, p := range s.Privileges {
-				if err := world.Authorize(p); err != nil {
-					return nil, err
-				}
-			}
-			return s, nil
+			return s, c.authorize(s)
 		}
 	}
 	bound, err := c.bindStatement(q)
@@ -159,7 +168,26 @@ func (c *Conn) findPlan(q *candidate, env *expr.Env) (*plancache.Statement, erro
 	}
 	s := plancache.NewStatement(q.parsed, bound, planned, q.params)
 	if q.key != nil && s.Shareable() {
-		c.db.plans.Add(q.key, s, stale)
+		c.db.plans.Add(append(q.key, q.keyRest...), s, stale)
 	}
 	return s, nil
+}
+
+// authorize checks the privileges that a cached plan needs. Rights never change, but are replaced.
+func (c *Conn) authorize(s *plancache.Statement) error {
+	rights, _ := c.db.accounts.Rights(c.ctx) // Authorize meets any error again.
+	if rights != nil && s.Allowed.Load() == rights {
+		return nil
+	}
+	asDefiner := false
+	for _, p := range s.Privileges {
+		if err := (definitions{c}).Authorize(p); err != nil {
+			return err
+		}
+		asDefiner = asDefiner || p.AsDefiner
+	}
+	if now, _ := c.db.accounts.Rights(c.ctx); !asDefiner && now == rights {
+		s.Allowed.Store(rights)
+	}
+	return nil
 }

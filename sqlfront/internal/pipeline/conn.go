@@ -77,7 +77,7 @@ func (c *Conn) startSession() {
 
 // list shows the session's transaction as the connection's, once that has its id.
 func (c *Conn) list() {
-	c.state.Client = engine.Client{ID: uint64(c.id), Statement: c.process.statement}
+	c.state.Client = engine.Client{ID: uint64(c.id), Statement: c.process.statement, Started: &c.result.request.started}
 	c.unlist = c.session.Txn().Engine().Identify(c.state.Client)
 }
 

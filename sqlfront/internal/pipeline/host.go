@@ -30,7 +30,7 @@ func (c *Conn) programCandidate(query *routine.Query, frame []value.Value) candi
 	if memory := c.memory(); c.sharesPlans() && query.ID != 0 {
 		// No text starts with this byte.
 		memory.key = binary.AppendUvarint(append(c.appendPlanKey(memory.key[:0], nil), 0), query.ID)
-		q.key, q.cached = memory.key, c.db.plans.Find(memory.key)
+		q.key, q.cached = memory.key, c.db.plans.Find(memory.key).Plans()
 	}
 	return q
 }

@@ -23,6 +23,7 @@ type Stmt struct {
 	verb     verb
 	database string // the current one when it was prepared, which its names refer to
 	columns  []Column
+	plans    *plancache.Entry // of its last execution, or nil
 	closed   bool
 }
 
@@ -170,10 +171,24 @@ func (s *Stmt) execute(e *execution, args []Argument) error {
 		c.session.SetCurrentDatabase(s.database)
 		defer c.session.SetCurrentDatabase(current)
 	}
-	q := newCandidate(c, s.parsed.Text, args)
-	q.parsed = s.parsed
+	q, _ := c.newCandidate(args)
+	q.parsed, q.keyRest = s.parsed, s.parsed.Text
 	if s.mode != c.mode() { // The text would now parse otherwise.
-		q.key, q.cached = nil, nil
+		q.key = nil
 	}
-	return c.execute(e, &q)
+	if q.key != nil && hasPlan(s.parsed) {
+		q.cached = s.findPlans(q.key)
+	}
+	return c.execute(e, q)
+}
+
+// findPlans returns the cached plans for the start of a key. It looks up the text, which may be long, only when it must.
+func (s *Stmt) findPlans(start []byte) []*plancache.Statement {
+	if plans := s.plans.Plans(); plans != nil {
+		if key := s.plans.Key(); key[:len(key)-len(s.parsed.Text)] == string(start) {
+			return plans
+		}
+	}
+	s.plans = s.conn.db.plans.Find(append(start, s.parsed.Text...))
+	return s.plans.Plans()
 }

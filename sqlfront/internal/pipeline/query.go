@@ -42,7 +42,7 @@ func (c *Conn) runText(e *execution, text string) (rest string, err error) {
 	}
 	if q, ok := c.lift(text); ok {
 		c.announce(verbOf(q.parsed), q.parsed.MaxExecutionTime)
-		return "", c.run(e, &q)
+		return "", c.run(e, q)
 	}
 	s, rest, err := c.parse(text, c.client.MultiStatements)
 	if err == nil && s.Params > 0 {

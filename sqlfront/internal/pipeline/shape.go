@@ -19,7 +19,9 @@ type scratch struct {
 	rows   literalRows
 	ranges keyrange.Scratch
 	env    expr.Env
-	taken  bool // params and key are in use
+
+	candidate candidate
+	taken     bool // candidate, params and key are in use
 }
 
 // release lets go of a request's values.
@@ -30,14 +32,15 @@ func (s *scratch) release() {
 	clear(s.rows.cells)
 	clear(s.args)
 	clear(s.params)
-	s.args, s.params, s.env.Params, s.taken = s.args[:0], s.params[:0], nil, false
+	s.args, s.params, s.env.Params = s.args[:0], s.params[:0], nil
+	s.candidate, s.taken = candidate{}, false
 	if cap(s.args) > idle || cap(s.params) > idle || cap(s.key) > 16*idle {
 		s.args, s.params, s.key = nil, nil, nil
 	}
 }
 
 // lift returns a text as its shape and its literals. It reports false if the text must be parsed as it stands.
-func (c *Conn) lift(text string) (q candidate, ok bool) {
+func (c *Conn) lift(text string) (q *candidate, ok bool) {
 	shape, mode := &c.scratch.shape, c.mode()
 	if !c.Settings().FastPath || !shape.Lift(text, mode) {
 		return q, false
@@ -52,7 +55,7 @@ func (c *Conn) lift(text string) (q candidate, ok bool) {
 		}
 		c.scratch.args = append(c.scratch.args, arg)
 	}
-	q = newCandidate(c, shape.Text, c.scratch.args)
+	q = c.findShape(shape.Text, c.scratch.args)
 	if shape.Rows > 0 {
 		q.rows = c.scratch.rows.of(shape, mode, c.Settings().Collation)
 	}

@@ -21,34 +21,45 @@ type Cache struct {
 	limit int64
 
 	mu      sync.RWMutex
-	entries map[string]*entry
-	clock   []*entry // in which the hand looks for one that has not been used since it last passed
+	entries map[string]*Entry
+	clock   []*Entry // in which the hand looks for one that has not been used since it last passed
 	hand    int
 	size    int64
 }
 
-type entry struct {
+// Entry is the plans of one key. Whoever keeps it need not look the key up again while it has any.
+type Entry struct {
 	key      string
-	variants []*Statement // newest first; never changed in place
+	variants atomic.Pointer[[]*Statement] // newest first; never changed in place; nil once evicted
 	size     int64
 	used     atomic.Bool
 }
 
-// New returns a cache that holds up to limit bytes.
-func New(limit int64) *Cache { return &Cache{limit: limit, entries: map[string]*entry{}} }
-
-// Find returns the plans of a key. The caller must not change the slice.
-func (c *Cache) Find(key []byte) []*Statement {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	e := c.entries[string(key)]
+// Plans returns the plans, of which a nil Entry has none. The caller must not change the slice.
+func (e *Entry) Plans() []*Statement {
 	if e == nil {
 		return nil
 	}
 	if !e.used.Load() {
 		e.used.Store(true)
 	}
-	return e.variants
+	if variants := e.variants.Load(); variants != nil {
+		return *variants
+	}
+	return nil
+}
+
+// Key returns the key.
+func (e *Entry) Key() string { return e.key }
+
+// New returns a cache that holds up to limit bytes.
+func New(limit int64) *Cache { return &Cache{limit: limit, entries: map[string]*Entry{}} }
+
+// Find returns the entry of a key, or nil.
+func (c *Cache) Find(key []byte) *Entry {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.entries[string(key)]
 }
 
 // Add keeps a plan, and drops those of its key that are stale.
@@ -60,19 +71,20 @@ func (c *Cache) Add(key []byte, s *Statement, stale []*Statement) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	e := c.entries[string(key)]
+	others := e.Plans()
 	if e == nil {
-		e = &entry{key: string(key)}
+		e = &Entry{key: string(key)}
 		c.entries[e.key], c.clock = e, append(c.clock, e)
 	}
 	variants := []*Statement{s}
 	c.size -= e.size
 	e.size = int64(len(key)) + s.size
-	for _, other := range e.variants {
+	for _, other := range others {
 		if len(variants) < maxVariants && !slices.Contains(stale, other) {
 			variants, e.size = append(variants, other), e.size+other.size
 		}
 	}
-	e.variants = variants
+	e.variants.Store(&variants)
 	for c.size += e.size; c.size > c.limit; {
 		c.evictLocked()
 	}
@@ -87,6 +99,7 @@ func (c *Cache) evictLocked() {
 			c.clock, c.size = c.clock[:last], c.size-e.size
 			c.hand++
 			delete(c.entries, e.key)
+			e.variants.Store(nil)
 			return
 		}
 	}

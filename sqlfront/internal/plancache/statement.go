@@ -4,12 +4,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/exec"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/plan"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/summary"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -24,12 +25,14 @@ type Statement struct {
 	Header []result.Column
 	// Totals leads to where its executions are added up.
 	Totals summary.Shortcut
+	// Allowed is nil, or rights that are known to suffice for it.
+	Allowed atomic.Pointer[accounts.Rights]
 
 	pins []pin
 	size int64
-	// viewsIn is a catalog in which its views are known to be unchanged.
-	viewsIn atomic.Pointer[engine.Catalog]
-	runs    sync.Pool
+	// currentIn is the stamp of a catalog in which its tables and views are known to be unchanged.
+	currentIn atomic.Uint64
+	runs      sync.Pool
 }
 
 // pin is a parameter on whose value a plan rests.
@@ -105,28 +108,35 @@ type Catalog interface {
 	bind.Catalog
 	// Unchanged reports whether a dependency's name still stands for its table.
 	Unchanged(bind.Dependency) bool
-	// Version returns the catalog in which views are found, or nil if a temporary table may hide one.
-	Version() *engine.Catalog
+	// Stamp returns that of the one catalog in which all names are found, or 0 if they may be found elsewhere.
+	Stamp() uint64
+	// Use opens a table whose name is known to stand for it, and reports whether it could.
+	Use(*rowstore.Table) bool
 }
 
 // Current reports whether every name in the statement still stands for what it did.
 func (s *Statement) Current(catalog Catalog) bool {
-	var version *engine.Catalog
-	for _, d := range s.Dependencies {
-		switch {
-		case d.Table != nil && !catalog.Unchanged(d):
+	if len(s.Dependencies) == 0 {
+		return true
+	}
+	stamp := catalog.Stamp()
+	known := stamp != 0 && stamp == s.currentIn.Load()
+	for i := range s.Dependencies {
+		switch d := &s.Dependencies[i]; {
+		case known:
+			if d.Table != nil && !catalog.Use(d.Table) {
+				return false
+			}
+		case d.Table != nil && !catalog.Unchanged(*d):
 			return false
 		case d.View != nil:
-			if version = catalog.Version(); version != nil && version == s.viewsIn.Load() {
-				continue
-			}
 			if now, err := catalog.Source(d.Name, d.Lock); err != nil || now.View == nil || *now.View != *d.View {
 				return false
 			}
 		}
 	}
-	if version != nil {
-		s.viewsIn.Store(version)
+	if !known && stamp != 0 && stamp == catalog.Stamp() { // No DDL has come between the looks.
+		s.currentIn.Store(stamp)
 	}
 	return true
 }

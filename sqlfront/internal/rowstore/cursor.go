@@ -54,6 +54,14 @@ const cancelInterval = 1024
 
 // Cursor reads rows. One value can serve scan after scan, and needs no closing.
 type Cursor struct {
+	search
+	row       codec.Row
+	scratch   batch
+	restSpace []byte
+}
+
+// search is what a cursor has of one scan.
+type search struct {
 	ctx   context.Context
 	txn   *Txn
 	on    *engine.Txn
@@ -74,13 +82,10 @@ type Cursor struct {
 	visited     int
 	lookahead   int             // see widenLookahead
 	rest        engine.KeyRange // of the current range, what a locking read has yet to pass
-	restSpace   []byte
 
-	key     []byte
-	record  []byte
-	row     codec.Row
-	scratch batch
-	err     error
+	key    []byte
+	record []byte
+	err    error
 }
 
 // Scan starts c on a table. It takes the snapshot or the table's lock, as the read needs.
@@ -91,10 +96,11 @@ func (t *Txn) Scan(ctx context.Context, c *Cursor, table Table, read Read) error
 	if table.past != nil {
 		read.Lock = NoLock
 	}
-	*c = Cursor{
-		ctx: ctx, txn: t, on: t.on(table), table: table, read: read, pending: read.Ranges,
-		latest: read.Lock != NoLock || table.temporary, row: c.row, scratch: c.scratch, restSpace: c.restSpace,
+	if c.txn != nil {
+		c.search = search{}
 	}
+	c.ctx, c.txn, c.on, c.table, c.read, c.pending = ctx, t, t.on(table), table, read, read.Ranges
+	c.latest = read.Lock != NoLock || table.temporary
 	switch read.View {
 	case BeforeStatement:
 		c.asOf = t.statementStart(table)
@@ -159,7 +165,8 @@ func (c *Cursor) Record() []byte { return c.record }
 func (c *Cursor) Forget() {
 	if c.txn != nil {
 		c.row.Reset(c.table.Definition.Slots)
-		*c = Cursor{row: c.row}
+		c.search = search{}
+		c.scratch, c.restSpace = batch{}, nil
 	}
 }
 
