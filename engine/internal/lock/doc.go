@@ -15,10 +15,11 @@
 //	request         waits for others'
 //	key             locks on the key, and ranges that contain it
 //	key alone       locks on the key
-//	new key         ranges that contain it, in any mode
+//	new key         ranges that contain it, in any mode; if it is unique, locks on the key too
 //	step of a range new keys within the step, and what a request for its last key waits for
 //
-// The steps join up, so a range of any length takes the memory of one lock.
+// The steps join up, so a range of any length takes the memory of one lock. A new
+// key counts as an exclusive lock on it, though it is only an item in its owner's list.
 //
 // # Revocation
 //

@@ -211,6 +211,9 @@ func (m *Manager) Stats() Stats {
 		for _, h := range t.searchers {
 			stats.Held += int64(h.ranges())
 		}
+		for _, h := range t.inserters {
+			stats.Held += int64(h.newKeys.len())
+		}
 	}
 	return stats
 }

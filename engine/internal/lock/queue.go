@@ -104,7 +104,7 @@ func (e *entry) grant(o *Owner, modes Modes) {
 func (m *Manager) enqueueLocked(r request, e *entry) *waiter {
 	switch {
 	case e != nil:
-	case r.kind == keyRange && r.key != "":
+	case r.kind == newUniqueKey, r.kind == keyRange && r.key != "":
 		e = m.entryLocked(Resource(r.tree.name + r.key))
 	default:
 		e = &entry{} // A queue of its own: it competes for no key.

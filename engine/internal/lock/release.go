@@ -37,7 +37,7 @@ func (m *Manager) releaseHoldingLocked(h *holding) {
 	t := h.tree
 	t.removeHoldings(func(other *holding) bool { return other == h })
 	h.owner.bytes -= h.shared.bytes + h.exclusive.bytes + h.newKeys.bytes
-	*h = holding{newKeys: keySet{unsorted: emptied(h.newKeys.unsorted)}}
+	*h = holding{newKeys: h.newKeys.emptied()}
 	m.settleTreeLocked(t)
 }
 

@@ -13,7 +13,7 @@ const (
 	keyAlone                        // a key, whatever ranges it lies in
 	presentKey                      // a key that the tree has, which a range also locks
 	newUniqueKey                    // a key, and its place in every range
-	newKey                          // only its place in every range
+	newKey                          // the same, but it waits only for ranges
 	keyRange                        // a span, and the key on which it ends
 )
 
@@ -46,8 +46,8 @@ func (m *Manager) AcquireAlone(ctx context.Context, o *Owner, key Resource, mode
 	return m.acquire(ctx, request{owner: o, kind: keyAlone, mode: mode}, key, patience)
 }
 
-// AcquireNew waits until no other party's range has a key, and from then on makes
-// searches wait at it. A unique key is also locked exclusively.
+// AcquireNew waits until no other party's range has a key, and from then on makes searches,
+// and locks on the key, wait at it. For a unique key it also waits as an exclusive lock would.
 func (m *Manager) AcquireNew(ctx context.Context, o *Owner, key Resource, unique bool, patience time.Duration) error {
 	r := request{owner: o, kind: newKey, mode: Exclusive}
 	if unique {
@@ -77,7 +77,9 @@ func (m *Manager) requestLocked(r *request, resource Resource, mayWait bool) (w 
 		w, err = m.grantOrQueueLocked(r, nil, mayWait)
 		return w, false, err
 	case newUniqueKey:
-		r.tree = m.treeLocked(resource[:treeEnd])
+		r.tree, r.key = m.treeLocked(resource[:treeEnd]), string(resource[treeEnd:])
+		w, err = m.grantOrQueueLocked(r, m.entries[string(resource)], mayWait)
+		return w, false, err
 	case keyAlone, presentKey:
 		r.tree = m.trees[string(resource[:treeEnd])]
 		if r.tree != nil && r.tree.rangeModesOf(r.owner, resource[treeEnd:]).Covers(r.mode) {
@@ -144,7 +146,7 @@ func (m *Manager) Retract(o *Owner, key Resource) {
 }
 
 // grantOrQueueLocked returns a waiter if the request must wait. The entry is that
-// of the request's key, and is nil if the request will hold none.
+// of the request's key, and may be nil if the request will hold none.
 func (m *Manager) grantOrQueueLocked(r *request, e *entry, mayWait bool) (*waiter, error) {
 	if mayWait && (r.kind == keyRange || r.adds()) {
 		r.behind = r.tree.rivals(r)
@@ -188,11 +190,8 @@ func (r *request) grant(e *entry) {
 	switch r.kind {
 	case keyRange:
 		r.tree.addRange(r.owner, r.span, Modes(0).With(r.mode))
-	case newKey:
+	case newKey, newUniqueKey:
 		r.tree.addNewKey(r.owner, r.key)
-	case newUniqueKey:
-		r.tree.addNewKey(r.owner, r.key)
-		e.grant(r.owner, Modes(0).With(r.mode))
 	default:
 		e.grant(r.owner, Modes(0).With(r.mode))
 	}

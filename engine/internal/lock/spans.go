@@ -96,55 +96,6 @@ func (set *spanSet) all(yield func(span) bool) {
 	}
 }
 
-// unsortedKeys bounds the sorting that one search may have to do for another owner.
-const unsortedKeys = 4096
-
-// keySet is a set of keys. Most are never searched, so it sorts them only on demand.
-type keySet struct {
-	unsorted []string
-	sorted   btree.Set[string]
-	bytes    int64
-}
-
-func (set *keySet) add(key string) {
-	set.bytes += spanBytes + int64(len(key))
-	if len(set.unsorted) < unsortedKeys {
-		set.unsorted = append(set.unsorted, key)
-	} else {
-		set.sorted.Insert(key)
-	}
-}
-
-func (set *keySet) sort() {
-	for _, key := range set.unsorted {
-		set.sorted.Insert(key)
-	}
-	set.unsorted = emptied(set.unsorted)
-}
-
-func (set *keySet) contains(key string) bool {
-	set.sort()
-	return set.sorted.Contains(key)
-}
-
-// first returns the key that a search of s would meet first.
-func (set *keySet) first(s span, reverse bool) (first string, found bool) {
-	set.sort()
-	visit := func(key string) bool {
-		first, found = key, s.contains(key)
-		return reverse && key == s.hi
-	}
-	switch {
-	case !reverse:
-		set.sorted.Ascend(s.lo, visit)
-	case s.hi == "":
-		set.sorted.Reverse(visit)
-	default:
-		set.sorted.Descend(s.hi, visit)
-	}
-	return first, found
-}
-
 func emptied[T any](list []T) []T {
 	if cap(list) > keepCapacity {
 		return nil

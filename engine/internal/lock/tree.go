@@ -145,12 +145,9 @@ func (t *tree) blockers(r *request, yield func(*Owner) bool) (stopped bool) {
 			}
 		}
 	}
-	if r.kind == keyRange {
+	if r.kind != newKey {
 		for _, h := range t.inserters {
-			if h.owner.party() == self {
-				continue
-			}
-			if _, found := h.newKeys.first(r.span, false); found && !yield(h.owner.party()) {
+			if h.owner.party() != self && r.meets(&h.newKeys) && !yield(h.owner.party()) {
 				return true
 			}
 		}
@@ -161,6 +158,15 @@ func (t *tree) blockers(r *request, yield func(*Owner) bool) (stopped bool) {
 		}
 	}
 	return false
+}
+
+// meets reports whether the request is for one of some keys, or for a range that has one.
+func (r *request) meets(keys *keySet) bool {
+	if r.kind != keyRange {
+		return keys.contains(r.key)
+	}
+	_, found := keys.first(r.span, false)
+	return found
 }
 
 // rivals returns the waiting searches whose range has r's new key, or the waiting

@@ -95,7 +95,7 @@ func (m *Manager) Count(o *Owner) int {
 	defer m.mu.Unlock()
 	count := len(o.held)
 	for _, h := range o.holdings {
-		count += h.ranges()
+		count += h.ranges() + h.newKeys.len()
 	}
 	return count
 }

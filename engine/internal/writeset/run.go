@@ -48,7 +48,7 @@ func (s *Set) Spill() (err error) {
 	}
 	for i, w := range s.trees {
 		if runs[i] != nil {
-			w.runs, w.bytes = append(w.runs, runs[i]), 0
+			w.runs, w.bytes, w.most = append(w.runs, runs[i]), 0, ""
 			w.keys.Clear()
 		}
 	}

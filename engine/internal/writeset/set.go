@@ -53,6 +53,7 @@ type Set struct {
 type writes struct {
 	tree  Tree
 	keys  btree.Map[string, *version]
+	most  string // no key in keys is higher
 	bytes int64  // of keys
 	runs  []*run // older than keys, the oldest first
 }
@@ -111,7 +112,12 @@ func (s *Set) Add(t Tree, write record.Write) {
 		s.trees = append(s.trees, w)
 	}
 	v := &version{Write: write, step: s.Mark()}
-	v.older, _ = w.keys.Set(text(v.Key), v)
+	if key := text(v.Key); key > w.most {
+		w.keys.Load(key, v)
+		w.most = key
+	} else {
+		v.older, _ = w.keys.Set(key, v)
+	}
 	s.steps = append(s.steps, step{w, v})
 	s.bytes, w.bytes = s.bytes+v.size(), w.bytes+v.size()
 	s.changes++
@@ -139,9 +145,11 @@ func (s *Set) Get(t Tree, key []byte, asOf Mark) (*record.Write, error) {
 	if w == nil {
 		return nil, nil
 	}
-	newest, _ := w.keys.Get(text(key))
-	if v := newest.asOf(asOf); v != nil {
-		return &v.Write, nil
+	if text(key) <= w.most {
+		newest, _ := w.keys.Get(text(key))
+		if v := newest.asOf(asOf); v != nil {
+			return &v.Write, nil
+		}
 	}
 	if len(w.runs) == 0 {
 		return nil, nil

@@ -14,7 +14,9 @@ type reader struct {
 	Format
 	marks  [256]bool // by byte: a mark starts with it
 	source *bufio.Reader
-	limit  int // on the size of a field
+	window int    // the bytes that source has buffered
+	ahead  []byte // those of them that have not been passed
+	limit  int    // on the size of a field
 	err    error
 
 	value     []byte
@@ -35,15 +37,24 @@ func newReader(source io.Reader, f Format, limit int) *reader {
 	return r
 }
 
+// peek returns the next n bytes, or as many as the file has.
 func (r *reader) peek(n int) []byte {
 	if r.err != nil {
 		return nil
 	}
-	ahead, err := r.source.Peek(n)
-	if !errors.Is(err, io.EOF) {
+	if len(r.ahead) < n {
+		r.fill(n)
+	}
+	return r.ahead[:min(n, len(r.ahead))]
+}
+
+func (r *reader) fill(n int) {
+	_, _ = r.source.Discard(r.window - len(r.ahead)) // they are buffered
+	if _, err := r.source.Peek(n); !errors.Is(err, io.EOF) {
 		r.err = err
 	}
-	return ahead
+	r.window = r.source.Buffered()
+	r.ahead, _ = r.source.Peek(r.window)
 }
 
 func (r *reader) atEnd() bool { return len(r.peek(1)) == 0 }
@@ -53,13 +64,14 @@ func (r *reader) take(mark string) bool {
 	if mark == "" || string(r.peek(len(mark))) != mark {
 		return false
 	}
-	_, _ = r.source.Discard(len(mark)) // they are buffered
+	r.ahead = r.ahead[len(mark):]
 	return true
 }
 
 // next returns one byte. The caller has seen that the file has not ended.
 func (r *reader) next() byte {
-	b, _ := r.source.ReadByte()
+	b := r.ahead[0]
+	r.ahead = r.ahead[1:]
 	return b
 }
 
@@ -126,15 +138,15 @@ func (r *reader) field() (value []byte, null, found bool) {
 
 // plainField takes the commonest field without copying it: one that is buffered whole, and holds no mark.
 func (r *reader) plainField() (value []byte, ok bool) {
-	ahead := r.peek(r.source.Buffered())
+	ahead := r.peek(len(r.ahead))
 	n := r.plainLength(ahead)
 	if n > r.limit || len(ahead)-n < max(len(r.LineEnd), len(r.FieldEnd), 1) || starts(r.Quote, ahead[n]) || starts(r.Escape, ahead[n]) {
 		return nil, false
 	}
 	for i, end := range [...]string{r.LineEnd, r.FieldEnd} {
-		if end != "" && string(ahead[n:n+len(end)]) == end {
+		if starts(end, ahead[n]) && (len(end) == 1 || string(ahead[n:n+len(end)]) == end) {
 			r.lineEnded = i == 0
-			_, _ = r.source.Discard(n + len(end)) // they are buffered
+			r.ahead = ahead[n+len(end):]
 			return ahead[:n], true
 		}
 	}
@@ -150,10 +162,10 @@ func (r *reader) plainLength(text []byte) (n int) {
 
 // copyPlain takes the buffered bytes with which no mark starts.
 func (r *reader) copyPlain() {
-	ahead := r.peek(r.source.Buffered())
+	ahead := r.peek(len(r.ahead))
 	n := r.plainLength(ahead)
 	r.value = append(r.value, ahead[:n]...)
-	_, _ = r.source.Discard(n) // they are buffered
+	r.ahead = r.ahead[n:]
 }
 
 func (r *reader) takeEnd() bool {
