@@ -63,7 +63,7 @@ func (c *Conn) execute(e *execution, q *candidate) error {
 		if setsNextTransaction(n, s.Text) {
 			return c.finish(e, c.setNextTransaction(q, n))
 		}
-		return c.attempt(e, transaction.Statement{Lock: lockOf(s)}, func() error { return c.set(q, n) })
+		return c.attempt(e, transaction.Statement{Lock: lockOf(s), Evaluates: true}, func() error { return c.set(q, n) })
 	case *ast.Analyze:
 		return c.answer(e)(c.analyze(n))
 	case *ast.ShowGrants:

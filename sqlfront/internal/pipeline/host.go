@@ -84,7 +84,7 @@ func (h host) Evaluate(query *routine.Query, frame []value.Value, strict bool) (
 // evaluate computes the SELECT of an expression, as a statement that leaves the diagnostics and the counts as they are.
 func (c *Conn) evaluate(q *candidate, strict bool) (routine.Value, error) {
 	for plans := 1; ; plans++ {
-		scope := c.state.Enter(transaction.Statement{Lock: lockOf(q.parsed)})
+		scope := c.state.Enter(transaction.Statement{Lock: lockOf(q.parsed), Evaluates: true})
 		v, err := c.firstValue(q, strict)
 		if !c.state.Stale(err) || plans == maxPlans {
 			return v, c.state.Leave(scope, err)

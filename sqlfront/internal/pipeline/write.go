@@ -41,10 +41,25 @@ func isWrite(s *syntax.Statement) bool {
 	return false
 }
 
+// alwaysLocks reports whether a write locks the rows that it only reads at READ COMMITTED too.
+// In InnoDB all do but INSERT ... SELECT and an UPDATE of one table.
+func alwaysLocks(q *candidate, change *bind.Change) bool {
+	switch statement := change.Statement.(type) {
+	case *write.Insert:
+		return q.rows != nil || change.Listed || change.File != nil
+	case *write.Update:
+		return statement.Joined
+	}
+	return true
+}
+
 // write runs a statement that changes rows to its end.
 func (c *Conn) write(e *execution, q *candidate, s *plancache.Statement, run *exec.Run) error {
 	if err := cmp.Or(c.checkUnused(s), c.checkSafe(s)); err != nil {
 		return err
+	}
+	if alwaysLocks(q, s.Change) {
+		c.session.Txn().LockAllReads()
 	}
 	w := &c.writes
 	depth := len(w.running)

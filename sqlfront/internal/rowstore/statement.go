@@ -53,6 +53,9 @@ type Statement struct {
 
 	// Lock is the strongest of its locking clauses.
 	Lock Lock
+	// Evaluates marks a Query that computes an expression, for SET or for a stored program.
+	// Its subqueries lock as the outermost statement's do, or as a write's if it is that itself.
+	Evaluates bool
 
 	Autocommit bool // the statement is the whole transaction
 	ReadOnly   bool
@@ -63,10 +66,11 @@ type Statement struct {
 // frame is an open statement.
 type frame struct {
 	Statement
-	start   Savepoint
-	failure error
-	locked  bool                     // it has begun a locking read
-	staged  map[tableIdentity]*Table // what DDL has locked, as it now is
+	start    Savepoint
+	failure  error
+	locked   bool                     // it has begun a locking read
+	locksAll bool                     // see LockAllReads
+	staged   map[tableIdentity]*Table // what DDL has locked, as it now is
 }
 
 // BeginStatement opens a statement, inside the open one if there is one. It takes
@@ -131,11 +135,19 @@ func (t *Txn) LocksAsItReads() bool {
 	return !s.Autocommit && (s.locked || s.Lock != NoLock)
 }
 
+// LockAllReads makes the open statement lock the rows that it only reads, at READ COMMITTED too.
+func (t *Txn) LockAllReads() { t.frame().locksAll = true }
+
 // ImplicitLock returns the lock for a read that has no locking clause and is not
 // of a table that the statement changes.
 func (t *Txn) ImplicitLock() Lock {
 	s := t.frame()
-	locks := s.Kind != Query && s.Isolation != ReadCommitted || s.Isolation == Serializable && !s.Autocommit
+	deciding := s
+	if s.Evaluates {
+		deciding = &t.frames[1]
+	}
+	locks := deciding.Evaluates || deciding.locksAll || deciding.Kind != Query && s.Isolation != ReadCommitted ||
+		s.Isolation == Serializable && !s.Autocommit
 	// Replay takes no locks, so on a follower only a snapshot is consistent. It is
 	// also serializable, since it holds a prefix of the leader's commits.
 	if locks && !t.main.ReadsPast() && t.node.Writable() == nil {

@@ -10,6 +10,8 @@ import (
 type Statement struct {
 	Kind rowstore.Kind
 	Lock rowstore.Lock
+	// Evaluates is as in a rowstore.Statement.
+	Evaluates bool
 	// Alone makes the statement a transaction of its own even without
 	// autocommit. The caller commits what came before.
 	Alone bool
@@ -35,7 +37,7 @@ func (s *State) Enter(st Statement) Scope {
 		s.txn.Engine().ShareLocks(s.tables.holder)
 	}
 	s.txn.BeginStatement(rowstore.Statement{
-		Kind: st.Kind, Lock: st.Lock,
+		Kind: st.Kind, Lock: st.Lock, Evaluates: st.Evaluates,
 		Isolation: s.mode.isolation, ReadOnly: s.mode.readOnly || s.ReadsPast(), Autocommit: scope.commits,
 		RowWait: s.values.RowLockWait, TableWait: s.values.TableLockWait,
 	})
