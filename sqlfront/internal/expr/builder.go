@@ -43,8 +43,8 @@ type Builder struct {
 	pinned map[int]bool
 	made   int
 	memos  int
-	// assigned has the types that the statement has so far given to user variables.
-	assigned map[string]value.Type
+	// assigned has the user variables that the statement has so far assigned.
+	assigned map[string]bool
 }
 
 // NewBuilder returns a Builder for a statement with these parameters.

@@ -30,7 +30,9 @@ func (b *Builder) Convert(e *Expr, t value.Type) *Expr {
 	}
 	bind := func(_ *Builder, args []*Expr) (*Expr, error) {
 		from, eval := args[0].Type, args[0].Eval
-		if !t.Keeps(from) {
+		if args[0].mayChangeType() {
+			eval = args[0].Function.readAs(t)
+		} else if !t.Keeps(from) {
 			eval = Strict1(args[0], func(env *Env, v value.Value) (value.Value, error) { return env.Convert(v, from, t), nil })
 		}
 		nullable := args[0].Nullable || t.IsTemporal() && !from.IsTemporal()
@@ -73,6 +75,9 @@ func (b *Builder) AsFloat(e *Expr) *Expr {
 
 // AsDecimal returns e as what decimal arithmetic reads: a KindDecimal or a KindInt.
 func (b *Builder) AsDecimal(e *Expr) *Expr {
+	if e.mayChangeType() {
+		return b.Convert(e, value.FreeDecimalType)
+	}
 	if kind := e.Type.Kind(); kind == value.KindDecimal || kind == value.KindInt {
 		return e
 	}

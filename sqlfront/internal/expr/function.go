@@ -35,7 +35,8 @@ type Function struct {
 	Spell func(args []string) string
 
 	op      Op
-	assigns bool // it is :=
+	assigns bool                  // it is :=
+	readAs  func(value.Type) Eval // of a user variable
 }
 
 // Unbounded is the Max of a function that takes any number of arguments.

@@ -34,27 +34,37 @@ func quoteVariable(name string) string {
 	return "@`" + strings.ReplaceAll(strings.ToLower(name), "`", "``") + "`"
 }
 
-// UserVariable reads @name as the type that it has now, whatever the statement assigns to it.
+// UserVariable reads @name, which has type t now. The statement may give it a value of another type. As in MySQL,
+// that is converted to t, unless what reads the variable asks for another type: then it goes straight to that.
 func (b *Builder) UserVariable(name string, t value.Type) *Expr {
-	if t.Base == value.Null {
-		t = b.assigned[quoteVariable(name)]
-	}
 	strength := Implicit
 	if t.Base == value.Null {
 		t, strength = value.BytesType(-1), Ignorable
-	}
-	eval := func(env *Env) (value.Value, error) {
-		session, err := env.userVariables()
-		if err != nil {
-			return value.Value{}, err
+		if b.assigned[quoteVariable(name)] {
+			t = value.StringType(-1, b.Collation)
 		}
-		v, from := session.UserVariable(name)
-		if !t.Keeps(from) {
-			v = env.Convert(v, from, t)
-		}
-		return v, nil
 	}
-	return b.nullary(quoteVariable(name), PerRow, &Expr{Type: t, Nullable: true, Strength: strength, Eval: eval})
+	readAs := func(t value.Type) Eval {
+		return func(env *Env) (value.Value, error) {
+			session, err := env.userVariables()
+			if err != nil {
+				return value.Value{}, err
+			}
+			v, from := session.UserVariable(name)
+			if !t.Keeps(from) {
+				v = env.Convert(v, from, t)
+			}
+			return v, nil
+		}
+	}
+	e := b.nullary(quoteVariable(name), PerRow, &Expr{Type: t, Nullable: true, Strength: strength, Eval: readAs(t)})
+	e.Function.readAs = readAs
+	return e
+}
+
+// mayChangeType reports whether e is a user variable that its statement may assign.
+func (e *Expr) mayChangeType() bool {
+	return e.Function != nil && e.Function.readAs != nil && e.Volatility == Volatile
 }
 
 // AssignUserVariable is @name := e.
@@ -63,9 +73,9 @@ func (b *Builder) AssignUserVariable(name string, e *Expr) *Expr {
 		e = b.Convert(e, value.StringType(e.Type.Width(), e.Type.TextCollation(b.Collation)))
 	}
 	if b.assigned == nil {
-		b.assigned = make(map[string]value.Type)
+		b.assigned = make(map[string]bool)
 	}
-	b.assigned[quoteVariable(name)] = widened(e.Type)
+	b.assigned[quoteVariable(name)] = true
 	bind := func(_ *Builder, args []*Expr) (*Expr, error) {
 		t := args[0].Type
 		eval := LenientN(args, func(env *Env, values []value.Value) (value.Value, error) {
@@ -87,21 +97,6 @@ func WithoutAssignment(e *Expr) *Expr {
 		return e.Args[0]
 	}
 	return e
-}
-
-// widened returns the type with room for any value of t's kind.
-func widened(t value.Type) value.Type {
-	switch {
-	case t.IsInteger():
-		return value.IntegerType(value.BigInt, t.Unsigned)
-	case t.Base == value.Decimal:
-		return value.FreeDecimalType
-	case t.IsFloat():
-		return value.DoubleType
-	case t.IsString():
-		return value.StringType(-1, t.Collation)
-	}
-	return t
 }
 
 // SystemVariable reads @@name. The scope is "global", "session", or "" for whichever it has.

@@ -35,3 +35,30 @@ SELECT id, score FROM player ORDER BY id;
 -- => 2 | 1
 -- => 3 | 2
 -- => 4 | 4
+
+-- A variable that starts as an integer takes a fraction or a string as the statement goes, and is read as what it holds.
+CREATE TABLE entry (id INT PRIMARY KEY, parent INT, amount DECIMAL(5,2), share DOUBLE, kind VARCHAR(5));
+INSERT INTO entry VALUES (1, NULL, 1.25, 0.5, 'a'), (2, 1, 2.5, 0.25, 'a'), (3, 2, 0.75, 0.125, 'b');
+SET @total = 0, @shares = 0;
+SELECT @total := @total + amount, @shares := @shares + share FROM entry ORDER BY id;
+-- => 1.25 | 0.5
+-- => 3.75 | 0.75
+-- => 4.50 | 0.875
+SELECT @before, @before := amount FROM entry, (SELECT @before := 0) start ORDER BY id;
+-- => 0 | 1.25
+-- => 1.25 | 2.50
+-- => 2.50 | 0.75
+SELECT @fresh := @fresh + amount FROM entry, (SELECT @fresh := 0) start ORDER BY id;
+-- => 1.25
+-- => 3.75
+-- => 4.5
+SELECT id FROM (SELECT * FROM entry ORDER BY id) e, (SELECT @line := 1) start
+  WHERE FIND_IN_SET(parent, @line) AND LENGTH(@line := CONCAT(@line, ',', id));
+-- => 2
+-- => 3
+SET @total = 0;
+UPDATE entry SET amount = (@total := @total + amount) ORDER BY id;
+SELECT amount FROM entry ORDER BY id;
+-- => 1.25
+-- => 3.75
+-- => 4.50
