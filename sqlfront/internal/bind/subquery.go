@@ -34,33 +34,24 @@ func (b *binder) addSubquery(s *logical.Subquery, like *expr.Expr, left ...*expr
 	return e
 }
 
-// rowSubquery returns an expression for each column of a subquery that gives at most one row.
-func (b *binder) rowSubquery(tree *ast.Subquery) ([]*expr.Expr, error) {
+// onlyRow returns the expression of a query that gives at most one row, whose value is output.
+func (b *binder) onlyRow(q *query, output *expr.Expr) *expr.Expr {
+	if _, always := q.Root.(logical.One); always {
+		return output
+	}
+	s := &logical.Subquery{Kind: logical.Scalar, Block: q.number, Query: logical.Query{Root: q.Root, Outputs: []*expr.Expr{output}}}
+	return b.addSubquery(s, nullable(output))
+}
+
+func (b *binder) scalarSubquery(tree *ast.Subquery) (*expr.Expr, error) {
 	q, err := b.query(tree.Select)
 	if err != nil {
 		return nil, err
 	}
-	row := make([]*expr.Expr, len(q.Outputs))
-	for i, output := range q.Outputs {
-		if _, always := q.Root.(logical.One); always {
-			row[i] = output
-			continue
-		}
-		s := &logical.Subquery{Kind: logical.Scalar, Block: q.number, Query: logical.Query{Root: q.Root, Outputs: []*expr.Expr{output}}}
-		row[i] = b.addSubquery(s, nullable(output))
-	}
-	return row, nil
-}
-
-func (b *binder) scalarSubquery(tree *ast.Subquery) (*expr.Expr, error) {
-	row, err := b.rowSubquery(tree)
-	if err != nil {
-		return nil, err
-	}
-	if len(row) != 1 {
+	if len(q.Outputs) != 1 {
 		return nil, scalar.ErrOperandColumns(1)
 	}
-	return row[0], nil
+	return b.onlyRow(q, q.Outputs[0]), nil
 }
 
 func (b *binder) exists(tree *ast.Subquery) (*expr.Expr, error) {
@@ -72,18 +63,39 @@ func (b *binder) exists(tree *ast.Subquery) (*expr.Expr, error) {
 	return b.addSubquery(s, &expr.Expr{Type: value.BoolType}), nil
 }
 
-// row binds one side of a comparison that may have several columns.
-func (b *binder) row(tree ast.Expr) ([]*expr.Expr, error) {
+// withRow binds one side of a comparison that may have several columns, and then an expression of them.
+func (b *binder) withRow(tree ast.Expr, build func([]*expr.Expr) (*expr.Expr, error)) (*expr.Expr, error) {
+	trees := []ast.Expr{tree}
 	switch n := unparenthesized(tree).(type) {
 	case *ast.Subquery:
-		return b.rowSubquery(n)
+		return b.withSubqueryRow(n, build)
 	case ast.ValTuple:
-		if len(n) == 1 {
-			return b.row(n[0])
+		if trees = n; len(n) == 1 {
+			return b.withRow(n[0], build)
 		}
-		return b.expressions(n)
 	}
-	return b.expressions([]ast.Expr{tree})
+	columns, err := b.expressions(trees)
+	if err != nil {
+		return nil, err
+	}
+	return b.x.Holding(columns, build)
+}
+
+func (b *binder) withSubqueryRow(tree *ast.Subquery, build func([]*expr.Expr) (*expr.Expr, error)) (*expr.Expr, error) {
+	q, err := b.query(tree.Select)
+	if err != nil {
+		return nil, err
+	}
+	if len(q.Outputs) == 1 {
+		return b.x.Holding([]*expr.Expr{b.onlyRow(q, q.Outputs[0])}, build)
+	}
+	if _, always := q.Root.(logical.One); always {
+		return b.x.Holding(q.Outputs, build)
+	}
+	// A subquery for each column might find another row for each.
+	return b.x.Holding([]*expr.Expr{b.onlyRow(q, b.x.Pack(q.Outputs))}, func(held []*expr.Expr) (*expr.Expr, error) {
+		return build(b.x.Unpack(held[0], q.Outputs))
+	})
 }
 
 func asSubquery(tree ast.Expr) *ast.Subquery {
@@ -125,31 +137,11 @@ func (b *binder) subqueryComparison(n *ast.ComparisonExpr) (*expr.Expr, error) {
 	if right == nil && asSubquery(n.Left) == nil {
 		return nil, nil
 	}
-	left, err := b.row(n.Left)
-	if err != nil {
-		return nil, err
-	}
-	compared, err := b.compareWith(op, left, n.Right)
-	if op != expr.OpNullSafeEqual || len(left) == 1 || right == nil || err != nil {
-		return compared, err
-	}
-	// No row is not a row of NULLs.
-	found, err := b.exists(right)
-	if err != nil {
-		return nil, err
-	}
-	return b.x.And(found, compared), nil
+	return b.withRow(n.Left, func(left []*expr.Expr) (*expr.Expr, error) { return b.compareWith(op, left, n.Right) })
 }
 
 func (b *binder) compareWith(op expr.Op, left []*expr.Expr, tree ast.Expr) (*expr.Expr, error) {
-	right, err := b.row(tree)
-	if err != nil {
-		return nil, err
-	}
-	if len(left) != len(right) {
-		return nil, scalar.ErrOperandColumns(len(left))
-	}
-	return scalar.CompareRows(b.x, op, left, right)
+	return b.withRow(tree, func(right []*expr.Expr) (*expr.Expr, error) { return scalar.CompareRows(b.x, op, left, right) })
 }
 
 func (b *binder) negated(e *expr.Expr, err error) (*expr.Expr, error) {
@@ -165,25 +157,23 @@ func (b *binder) subqueryInList(n *ast.ComparisonExpr) (*expr.Expr, error) {
 	if !ok {
 		return nil, nil
 	}
-	left, err := b.row(n.Left)
-	if err != nil {
-		return nil, err
-	}
-	tests := make([]*expr.Expr, len(list))
-	for i, each := range list {
-		if tests[i], err = b.compareWith(expr.OpEqual, left, each); err != nil {
-			return nil, err
+	return b.withRow(n.Left, func(left []*expr.Expr) (_ *expr.Expr, err error) {
+		tests := make([]*expr.Expr, len(list))
+		for i, each := range list {
+			if tests[i], err = b.compareWith(expr.OpEqual, left, each); err != nil {
+				return nil, err
+			}
 		}
-	}
-	return b.x.Or(tests...), nil
+		return b.x.Or(tests...), nil
+	})
 }
 
 // quantified binds whether a comparison holds for any row of a subquery, or with fails, whether it fails for any.
 func (b *binder) quantified(leftTree ast.Expr, op expr.Op, tree *ast.Subquery, fails bool) (*expr.Expr, error) {
-	left, err := b.row(leftTree)
-	if err != nil {
-		return nil, err
-	}
+	return b.withRow(leftTree, func(left []*expr.Expr) (*expr.Expr, error) { return b.quantifiedOver(left, op, tree, fails) })
+}
+
+func (b *binder) quantifiedOver(left []*expr.Expr, op expr.Op, tree *ast.Subquery, fails bool) (*expr.Expr, error) {
 	q, err := b.query(tree.Select)
 	if err != nil {
 		return nil, err

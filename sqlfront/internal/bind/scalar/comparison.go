@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"slices"
 	"strings"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
@@ -67,7 +68,12 @@ func (b binder) compare(n *ast.ComparisonExpr) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	return CompareRows(b.Builder, op, left, right)
+	if len(left) == 1 {
+		return CompareRows(b.Builder, op, left, right)
+	}
+	return b.Holding(slices.Concat(left, right), func(held []*expr.Expr) (*expr.Expr, error) {
+		return CompareRows(b.Builder, op, held[:len(left)], held[len(left):])
+	})
 }
 
 // columnsOf returns the columns of a row, or nil for a single value.
@@ -157,6 +163,13 @@ func (b binder) in(n *ast.ComparisonExpr) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(subject) == 1 {
+		return b.among(n, subject, list)
+	}
+	return b.Holding(subject, func(held []*expr.Expr) (*expr.Expr, error) { return b.among(n, held, list) })
+}
+
+func (b binder) among(n *ast.ComparisonExpr, subject []*expr.Expr, list ast.ValTuple) (_ *expr.Expr, err error) {
 	items := make([]*expr.Expr, len(list))
 	for i, tree := range list {
 		if err := checkShapes(n.Left, tree); err != nil {
