@@ -87,9 +87,16 @@ func (b *binder) within(s *scope) (leave func()) {
 
 // ownerOf returns the scope whose rows have a column.
 func (b *binder) ownerOf(id expr.ColumnID) *scope {
-	owner := b.definedBy[id]
+	if owner := b.definedBy[id]; owner != nil {
+		for s := b.scope; s != nil; s = s.outer {
+			if s.block == owner {
+				return s
+			}
+		}
+	}
+	// A block that has ended, such as a derived table's, leaves its columns to the one around it.
 	for s := b.scope; s != nil; s = s.outer {
-		if s.block == owner || owner == nil && id >= s.firstColumn {
+		if id >= s.firstColumn {
 			return s
 		}
 	}

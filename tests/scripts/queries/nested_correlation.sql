@@ -56,3 +56,11 @@ DELETE FROM tenant t WHERE NOT EXISTS (SELECT 1 FROM (SELECT * FROM (SELECT * FR
 SELECT id FROM tenant ORDER BY id;
 -- => 1
 -- => 2
+
+-- An aggregate of an outer column belongs to the outer query, also where a derived table has computed that column by one.
+CREATE TABLE sale (id INT, shop INT);
+INSERT INTO sale VALUES (1, 1), (2, 2), (3, 2);
+SELECT (SELECT COUNT(*) FROM sale WHERE id < MAX(s.total)) FROM (SELECT SUM(id) AS total FROM sale GROUP BY shop) s;
+-- => 3
+SELECT (SELECT MAX(s.total) FROM sale LIMIT 1) FROM (SELECT SUM(id) AS total FROM sale GROUP BY shop) s;
+-- => 5
