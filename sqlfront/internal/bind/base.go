@@ -9,8 +9,10 @@ import (
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 	"github.com/layersql/layersql/sqlfront/internal/write"
 )
 
@@ -118,7 +120,6 @@ func (b *binder) target(t *base, needed ...sql.PrivilegeType) (write.Target, err
 }
 
 // checkOption returns what the views on the way to a table demand of a new row, or nil.
-// The row of an insert stands alone, so that conditions on other tables cannot apply.
 func (b *binder) checkOption(t *base, inserts bool) (*expr.Expr, error) {
 	return b.pathConditions(t, inserts, false)
 }
@@ -142,13 +143,39 @@ func (b *binder) pathConditions(t *base, inserts, cascaded bool) (*expr.Expr, er
 		conditions[i] = b.inStoredColumns(t, conditions[i])
 	}
 	if inserts {
-		own := logical.SetOf(t.scan.Parts().Defines...)
-		conditions = slices.DeleteFunc(conditions, func(e *expr.Expr) bool { return !b.Reads(e).Within(own) })
+		return b.metByOtherTables(t, conditions)
 	}
+	return b.allOf(conditions), nil
+}
+
+// allOf returns nil for no conditions.
+func (b *binder) allOf(conditions []*expr.Expr) *expr.Expr {
 	if len(conditions) == 0 {
-		return nil, nil
+		return nil
 	}
-	return b.x.And(conditions...), nil
+	return b.x.And(conditions...)
+}
+
+// metByOtherTables returns whether conditions hold for a new row, joined with any rows of the other tables that they read.
+func (b *binder) metByOtherTables(t *base, conditions []*expr.Expr) (*expr.Expr, error) {
+	var others []*logical.Scan
+	for id := range b.Reads(conditions...).All() {
+		switch scan := b.Columns[id].Scan; {
+		case scan == nil:
+			return nil, sqlerr.Unsupported("INSERT through a view WITH CHECK OPTION whose join reads a computed column")
+		case scan != t.scan && !slices.Contains(others, scan):
+			others = append(others, scan)
+		}
+	}
+	if len(others) == 0 {
+		return b.allOf(conditions), nil
+	}
+	var rows logical.Node = logical.One{}
+	for _, scan := range others {
+		scan.Lock, rows = rowstore.NoLock, &logical.Join{Kind: logical.Inner, Left: rows, Right: scan}
+	}
+	s := &logical.Subquery{Kind: logical.Exists, Query: logical.Query{Root: filtered(rows, conditions)}}
+	return b.addSubquery(s, &expr.Expr{Type: value.BoolType}), nil
 }
 
 // viewConditions returns a view's WHERE and ON. Subqueries are bound anew, since the planner may turn the view's own into joins.

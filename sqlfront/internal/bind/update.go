@@ -139,7 +139,27 @@ func (b *binder) update(n *ast.Update) error {
 		}
 		statement.Changes[i].Assignments = append(statement.Changes[i].Assignments, a)
 	}
+	if err := refuseMovingTwice(targets, statement.Changes); err != nil {
+		return err
+	}
 	return b.finishSearch(clauses, targets, read)
+}
+
+// refuseMovingTwice keeps a table's primary key from changing under one name while its rows change under another.
+func refuseMovingTwice(targets []*base, changes []write.Change) error {
+	const keyConflict sqlerr.Code = 1706
+	for i, t := range targets {
+		table := t.scan.Table
+		twin := slices.IndexFunc(targets, func(other *base) bool { return other != t && other.scan.Table.Source() == table.Source() })
+		moves := slices.ContainsFunc(changes[i].Assignments, func(a write.Assignment) bool {
+			return slices.ContainsFunc(table.Indexes[0].Parts, func(p rowstore.Part) bool { return p.Position == a.Position })
+		})
+		if twin >= 0 && moves {
+			return sqlerr.New(keyConflict, "Primary key/partition key update is not allowed since the table is updated both as '%s' and '%s'.",
+				targets[min(i, twin)].named().alias, targets[max(i, twin)].named().alias)
+		}
+	}
+	return nil
 }
 
 // assignedColumn finds the stored column that an UPDATE sets. Earlier are the tables that it has set so far.

@@ -80,12 +80,18 @@ func (d *draft) writeIndexes() {
 
 // rank gives MySQL's order of indexes, which decides which duplicate is reported first.
 func (x *index) rank() int {
+	prefixed := slices.ContainsFunc(x.parts, func(p *part) bool { return p.prefix > 0 })
+	nullable := slices.ContainsFunc(x.parts, func(p *part) bool { return !p.column.notNull })
 	switch {
 	case x.Kind == codec.FullText:
-		return 4
+		return 6
 	case !x.IsUnique():
+		return 5
+	case nullable && prefixed:
+		return 4
+	case nullable:
 		return 3
-	case slices.ContainsFunc(x.parts, func(p *part) bool { return !p.column.notNull }):
+	case x.Kind == codec.Unique && prefixed:
 		return 2
 	case x.Kind == codec.Unique:
 		return 1

@@ -47,3 +47,20 @@ DELETE FROM keyless ORDER BY n LIMIT 5 OFFSET 1;
 UPDATE keyless, p SET keyless.n = 7 ORDER BY p.id LIMIT 1;
 SELECT * FROM keyless;
 -- => 7
+
+-- A row cannot move under one name and change under another.
+CREATE TABLE twice (id INT PRIMARY KEY, n INT);
+INSERT INTO twice VALUES (1, 2);
+UPDATE twice x, twice y SET x.id = 9, y.n = 50 WHERE x.id = y.id;
+-- !! 1706
+UPDATE twice x, twice y SET x.id = 9 WHERE x.id = y.id;
+SELECT * FROM twice;
+-- => 9 | 2
+
+-- Of two unique keys that are in an upsert's way, a whole one decides before a prefix.
+CREATE TABLE keyed (s VARCHAR(9), a INT, n INT, UNIQUE (s(2)), UNIQUE (a));
+INSERT INTO keyed VALUES ('aa', 1, 0), ('bb', 2, 0);
+INSERT INTO keyed VALUES ('aa', 2, 0) ON DUPLICATE KEY UPDATE n = n + 1;
+SELECT * FROM keyed ORDER BY a;
+-- => aa | 1 | 0
+-- => bb | 2 | 1

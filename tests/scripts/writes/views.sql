@@ -61,3 +61,14 @@ CREATE TEMPORARY TABLE numbered (n INT);
 INSERT INTO unnumbered VALUES (1);
 SELECT LAST_INSERT_ID(), (SELECT COUNT(*) FROM numbered), n FROM unnumbered;
 -- => 0 | 0 | 1
+
+-- CHECK OPTION holds a new row to the join's condition too.
+CREATE TABLE owner (id INT PRIMARY KEY);
+CREATE TABLE owned (id INT PRIMARY KEY, owner INT);
+INSERT INTO owner VALUES (1);
+CREATE VIEW with_owner AS SELECT owned.id, owned.owner FROM owned JOIN owner ON owner.id = owned.owner WITH CHECK OPTION;
+INSERT INTO with_owner (id, owner) VALUES (1, 9);
+-- !! 1369
+INSERT INTO with_owner (id, owner) VALUES (2, 1);
+SELECT * FROM owned;
+-- => 2 | 1
