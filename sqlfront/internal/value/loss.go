@@ -65,6 +65,8 @@ func (c *Context) Report(loss Loss, given Value, from Type, target Target) error
 	case loss == NoLoss:
 	case loss >= BadJSON, c.Strict && !loss.IsSlight():
 		return c.describe(loss, given, from, target)
+	case !c.Strict && (loss == TimeDropped || loss == Incorrect && target.Type.Base == Decimal && startsWithNumber(given)):
+		c.note(c.describe(Rounded, given, from, target))
 	case loss.IsSlight():
 		c.note(c.describe(loss, given, from, target))
 	default:
@@ -79,6 +81,14 @@ func (c *Context) Report(loss Loss, given Value, from Type, target Target) error
 		c.Warn(sqlerr.Code(warning.Num), "%s", warning.Message)
 	}
 	return nil
+}
+
+func startsWithNumber(v Value) bool {
+	if v.Kind() != KindString {
+		return false
+	}
+	number, _ := NumberPrefix(v.Str())
+	return number != ""
 }
 
 // lenientTimeLoss tells a time that was misspelled from one that is out of range, as warnings do.
