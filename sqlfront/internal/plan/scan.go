@@ -56,13 +56,15 @@ func (p *planner) scan(source *logical.Scan, conditions []*expr.Expr, d demand) 
 		return choice{any: n}
 	}
 	searched = append(searched, s.unions()...)
+	whole := s.wholeScans(len(searched) > 0, d.order != nil)
+	hasRival := len(searched) > 1 || p.tables > 1 || len(searched) == 1 && s.rivalsForOrder(whole, searched[0], d.order)
 	for _, n := range searched {
 		for _, search := range n.Searches {
-			n.Examined += s.searchRows(search, len(searched) > 1 || p.tables > 1 || d.order != nil)
+			n.Examined += s.searchRows(search, hasRival)
 		}
 		s.cost(n)
 	}
-	all := append(slices.Clip(searched), s.wholeScans(len(searched) > 0, d.order != nil)...)
+	all := slices.Concat(searched, whole)
 	rows := s.rows(searched, d)
 	var c choice
 	for _, n := range all {
@@ -80,6 +82,15 @@ func (p *planner) scan(source *logical.Scan, conditions []*expr.Expr, d demand) 
 		s.searchRows(searched[0].Searches[0], true) // Another value may deserve the index.
 	}
 	return c
+}
+
+// rivalsForOrder reports whether a scan of another index has an order that a search would need a sort for.
+func (s scanner) rivalsForOrder(whole []*Scan, searched *Scan, order []logical.SortKey) bool {
+	_, has := s.hasOrder(searched, order)
+	return !has && slices.ContainsFunc(whole, func(n *Scan) bool {
+		_, has := s.hasOrder(n, order)
+		return has
+	})
 }
 
 // candidate returns a scan, still without a cost.
