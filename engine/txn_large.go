@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -157,14 +156,8 @@ func (t *Txn) merge(base *state.State, sink layered.Sink) (merged []record.Merge
 		if tree == nil || bytes <= t.node.largeSizes().merge/minorShare {
 			continue
 		}
-		writes := t.writes.All(id)
-		root, err := tree.Merge(out, func() (layered.Change, bool) {
-			if w := writes.Next(); w != nil {
-				return layered.Change(*w), true
-			}
-			return layered.Change{}, false
-		})
-		if err := errors.Join(err, writes.Err()); err != nil {
+		root, err := t.writes.MergeInto(tree.Tree, out, id)
+		if err != nil {
 			return nil, err
 		}
 		merged = append(merged, record.MergedTree{Table: id.Table, Tree: id.ID, Root: root})

@@ -67,7 +67,7 @@ func (s *Set) writeRun(w *writes, out *layered.Writer) (*run, error) {
 	r.least, r.most = []byte(least), []byte(most)
 	keys := w.keys.Iter()
 	more := keys.First()
-	root, err := layered.NewTree(s.file.cache, layered.Root{}).Merge(out, func() (layered.Change, bool) {
+	root, err := mergeAhead(layered.NewTree(s.file.cache, layered.Root{}), out, func() (layered.Change, bool) {
 		if !more {
 			return layered.Change{}, false
 		}
