@@ -11,7 +11,7 @@ import (
 // NumberPrefix returns the longest number at the start of text, past any blanks,
 // and whether only blanks follow it.
 func NumberPrefix(text string) (number string, whole bool) {
-	text = strings.TrimLeft(text, blanks)
+	text = skipBlanks(text)
 	start := 0
 	if text != "" && (text[0] == '-' || text[0] == '+') {
 		start++
@@ -33,10 +33,17 @@ func NumberPrefix(text string) (number string, whole bool) {
 			end = after
 		}
 	}
-	return text[:end], strings.TrimLeft(text[end:], blanks) == ""
+	return text[:end], skipBlanks(text[end:]) == ""
 }
 
 const blanks = " \t\n\v\f\r"
+
+func skipBlanks(text string) string {
+	if text == "" || text[0] > ' ' {
+		return text
+	}
+	return strings.TrimLeft(text, blanks)
+}
 
 func digitsEnd(text string, i int) int {
 	for i < len(text) && isDigit(text[i]) {

@@ -133,7 +133,10 @@ func (w *Writer) next(rows Source) (bool, error) {
 
 func (w *Writer) evaluate(e *expr.Expr) (value.Value, error) {
 	v, err := e.Eval(w.env)
-	return v, cmp.Or(err, w.env.Failure())
+	if failure := w.env.Failure(); err == nil {
+		err = failure
+	}
+	return v, err
 }
 
 // explain words a duplicate for the client.
