@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/layersql/layersql/layered/internal/extsort"
+	"github.com/layersql/layersql/layered/extsort"
 )
 
 var errBuilderEnded = errors.New("the builder has been finished or discarded")
@@ -22,6 +22,7 @@ func (e *DuplicateKeyError) Error() string { return fmt.Sprintf("duplicate key %
 type Builder struct {
 	w      *Writer
 	sorter *extsort.Sorter
+	memory int64
 	err    error
 }
 
@@ -30,13 +31,16 @@ type Builder struct {
 func NewBuilder(c *Cache, s Sink, l Layout, memory int64) *Builder {
 	w := NewWriter(c, s, l)
 	w.passing = true
-	return &Builder{w: w, sorter: extsort.New(memory)}
+	return &Builder{w: w, sorter: new(extsort.Sorter), memory: memory}
 }
 
 // Add copies a pair. After an error the Builder is of no more use.
 func (b *Builder) Add(key, value []byte) error {
+	if memory, _ := b.sorter.Size(); b.err == nil && memory > 0 && memory+int64(len(key)+len(value)) > b.memory {
+		b.err = b.sorter.Spill()
+	}
 	if b.err == nil {
-		b.err = b.sorter.Add(key, value)
+		b.sorter.Add(key, value)
 	}
 	return b.err
 }
@@ -49,16 +53,7 @@ func (b *Builder) Finish() (Root, error) {
 		return Root{}, b.err
 	}
 	out := newAssembler(b.w, usage{})
-	var lastKey, lastValue []byte
-	first := true
-	err := b.sorter.Each(func(key, value []byte) error {
-		if !first && bytes.Equal(key, lastKey) {
-			return &DuplicateKeyError{Key: lastKey, First: lastValue, Second: bytes.Clone(value)}
-		}
-		first, lastKey, lastValue = false, append(lastKey[:0], key...), append(lastValue[:0], value...)
-		return out.put(key, value)
-	})
-	if err != nil {
+	if err := b.putSorted(out); err != nil {
 		return Root{}, err
 	}
 	root, err := out.finish()
@@ -71,8 +66,28 @@ func (b *Builder) Finish() (Root, error) {
 	return root, nil
 }
 
+func (b *Builder) putSorted(out *assembler) error {
+	if err := b.sorter.Sort(b.memory); err != nil {
+		return err
+	}
+	var lastKey, lastValue []byte
+	for first := true; ; first = false {
+		key, value, found, err := b.sorter.Next()
+		if !found {
+			return err
+		}
+		if !first && bytes.Equal(key, lastKey) {
+			return &DuplicateKeyError{Key: lastKey, First: lastValue, Second: value}
+		}
+		if err := out.put(key, value); err != nil {
+			return err
+		}
+		lastKey, lastValue = key, value
+	}
+}
+
 // Discard frees what the Builder holds. It does nothing after Finish.
 func (b *Builder) Discard() {
-	b.sorter.Close()
+	b.sorter.Reset()
 	b.w, b.err = nil, errBuilderEnded
 }

@@ -37,16 +37,16 @@ type arena struct{ chunks [][]byte }
 // place is where an arena has some bytes.
 type place struct{ chunk, offset, size uint32 }
 
-// add returns the place of a copy of two slices, one after the other, and by how much the arena grew.
-func (a *arena) add(first, second []byte) (at place, grown int) {
-	size, last := len(first)+len(second), len(a.chunks)-1
+// add returns the place of a copy of a row, and by how much the arena grew.
+func (a *arena) add(row []byte) (at place, grown int) {
+	size, last := len(row), len(a.chunks)-1
 	if last < 0 || len(a.chunks[last])+size > cap(a.chunks[last]) {
 		last++
 		grown = max(size, min(firstChunk<<min(last, 8), largestChunk))
 		a.chunks = append(a.chunks, make([]byte, 0, grown))
 	}
 	at = place{uint32(last), uint32(len(a.chunks[last])), uint32(size)}
-	a.chunks[last] = append(append(a.chunks[last], first...), second...)
+	a.chunks[last] = append(a.chunks[last], row...)
 	return at, grown
 }
 
@@ -76,7 +76,7 @@ func (b *rowBuffer) len() int { return len(b.places) }
 // add keeps the values of some registers as a row.
 func (b *rowBuffer) add(columns []expr.ColumnID) error {
 	b.encoded = appendRow(b.encoded[:0], &b.run.Env, columns)
-	at, grown := b.arena.add(b.encoded, nil)
+	at, grown := b.arena.add(b.encoded)
 	b.places = append(b.places, at)
 	const placeSize = 12
 	if grown == 0 || at.chunk == 0 || !b.run.Budget.Crowded(b.held) {

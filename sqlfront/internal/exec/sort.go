@@ -85,13 +85,13 @@ func (s *sort) addRow() error {
 }
 
 func (s *sort) addKeyed(key []byte) error {
-	if s.runs != nil {
+	if s.spilled > 0 {
 		return s.add(key)
 	}
 	s.added++
-	if err := s.add(key); s.runs == nil || s.keep > 0 || err != nil {
+	if err := s.add(key); s.spilled == 0 || s.keep > 0 || err != nil {
 		return err
 	}
 	// A sort that is bound to fill the disk fails now, and not after hours.
-	return s.run.Budget.ForeseeDisk(float64(s.runs.file.size) * (plan.CertainRows(s.node.Input)/s.added - 1))
+	return s.run.Budget.ForeseeDisk(float64(s.spilled) * (plan.CertainRows(s.node.Input)/s.added - 1))
 }

@@ -3,14 +3,13 @@ package exec
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
-	"slices"
 
+	"github.com/layersql/layersql/layered/extsort"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 )
 
-// sorter orders rows by keys of bytes, and keeps equal ones in the order in which they came.
-// When its memory is full it writes a sorted run to a file, and in the end it merges the runs.
+// sorter orders rows by keys of bytes, within the statement's memory and sort space.
+// It keeps equal ones in the order in which they came.
 type sorter struct {
 	account
 	columns []expr.ColumnID
@@ -18,24 +17,12 @@ type sorter struct {
 	keep   int
 	cutoff []byte
 
-	arena   arena
-	entries []entry
+	rows    extsort.Sorter
 	encoded []byte
-	at      int
-
-	runs *sortedRuns // nil until the first spill
+	spilled int64 // the bytes of sort space that it holds
 	// key is that of the row that was given last.
 	key []byte
 }
-
-// entry is a key and, after it, its row.
-type entry struct {
-	prefix  uint64 // the key's first bytes
-	place   place
-	keySize uint32
-}
-
-const entrySize = 24
 
 func newSorter(r *Run, columns []expr.ColumnID) *sorter {
 	s := &sorter{account: account{run: r}, columns: columns}
@@ -43,9 +30,7 @@ func newSorter(r *Run, columns []expr.ColumnID) *sorter {
 	return s
 }
 
-func (s *sorter) keyOf(e entry) []byte { return s.arena.at(e.place)[:e.keySize] }
-
-func (s *sorter) empty() bool { return len(s.entries) == 0 && s.runs == nil }
+func (s *sorter) empty() bool { return s.rows.Len() == 0 && s.spilled == 0 }
 
 // add keeps the current row under a key.
 func (s *sorter) add(key []byte) error {
@@ -53,113 +38,49 @@ func (s *sorter) add(key []byte) error {
 		return nil
 	}
 	s.encoded = appendRow(s.encoded[:0], &s.run.Env, s.columns)
-	if err := s.insert(key, s.encoded); err != nil {
+	s.rows.Add(key, s.encoded)
+	const leastBatch = 64
+	if s.keep > 0 && s.rows.Len() >= max(2*s.keep, leastBatch) {
+		s.cutoff = s.rows.Trim(s.keep)
+		s.account.release()
+	}
+	memory, _ := s.rows.Size()
+	if err := s.charge(int(memory - s.held)); err != nil {
 		return err
 	}
-	const leastBatch = 64
-	switch {
-	case s.keep > 0 && len(s.entries) >= max(2*s.keep, leastBatch):
-		return s.trim()
-	case s.held > s.run.SortBuffer || s.run.Budget.Crowded(s.held):
+	if s.held > s.run.SortBuffer || s.run.Budget.Crowded(s.held) {
 		return s.spill()
 	}
 	return nil
 }
 
-func (s *sorter) insert(key, row []byte) error {
-	at, grown := s.arena.add(key, row)
-	s.entries = append(s.entries, entry{place: at, keySize: uint32(len(key))})
-	return s.charge(grown + entrySize)
-}
-
-// sort orders the entries. Their places rise with their arrival, which settles a tie.
-func (s *sorter) sort() {
-	if len(s.entries) < 2 {
-		return
-	}
-	// What all keys start with tells none apart.
-	common := s.keyOf(s.entries[0])
-	for _, e := range s.entries[1:] {
-		key, n := s.keyOf(e), 0
-		for n < len(common) && n < len(key) && common[n] == key[n] {
-			n++
-		}
-		common = common[:n]
-	}
-	for i, e := range s.entries {
-		var prefix [8]byte
-		copy(prefix[:], s.keyOf(e)[len(common):])
-		s.entries[i].prefix = binary.BigEndian.Uint64(prefix[:])
-	}
-	slices.SortFunc(s.entries, func(a, b entry) int {
-		if a.prefix != b.prefix {
-			return cmp.Compare(a.prefix, b.prefix)
-		}
-		return cmp.Or(bytes.Compare(s.keyOf(a), s.keyOf(b)), cmp.Compare(a.place.chunk, b.place.chunk), cmp.Compare(a.place.offset, b.place.offset))
-	})
-}
-
-// trim drops the rows that can no longer be among the first.
-func (s *sorter) trim() error {
-	s.sort()
-	old, kept := s.arena, s.entries[:s.keep]
-	s.cutoff = s.keyOf(kept[len(kept)-1])
+func (s *sorter) spill() error {
+	failure := s.rows.Spill()
 	s.account.release()
-	s.arena, s.entries = arena{}, s.entries[:0]
-	for _, e := range kept {
-		both := old.at(e.place)
-		if err := s.insert(both[:e.keySize], both[e.keySize:]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s *sorter) spill() (err error) {
-	if s.runs == nil {
-		if s.runs, err = newSortedRuns(s.run); err != nil {
-			return err
-		}
-	}
-	s.sort()
-	for _, e := range s.entries {
-		if err := s.runs.add(s.arena.at(e.place), e.keySize); err != nil {
-			return err
-		}
-	}
-	s.runs.endRun()
-	s.account.release()
-	s.arena.reset()
-	s.entries = s.entries[:0]
-	return s.run.Env.Ctx.Err()
+	before := s.spilled
+	_, s.spilled = s.rows.Size()
+	return cmp.Or(errSpill(failure), s.run.Budget.ChargeDisk(s.spilled-before), s.run.Env.Ctx.Err())
 }
 
 // open ends the adding, and starts to give the rows.
 func (s *sorter) open() error {
-	if s.at = 0; s.runs == nil {
-		s.sort()
-		return nil
+	if s.spilled > 0 {
+		if err := s.spill(); err != nil {
+			return err
+		}
 	}
-	if err := s.spill(); err != nil {
-		return err
-	}
-	return s.runs.startMerge()
+	return errSpill(s.rows.Sort(s.run.SortBuffer))
 }
 
 func (s *sorter) next() (found bool, err error) {
 	if err := s.run.tick(); err != nil {
 		return false, err
 	}
-	var row []byte
-	if s.runs != nil {
-		s.key, row, found, err = s.runs.next()
-	} else if found = s.at < len(s.entries); found {
-		e := s.entries[s.at]
-		s.key, row, s.at = s.keyOf(e), s.arena.at(e.place)[e.keySize:], s.at+1
+	key, row, found, err := s.rows.Next()
+	if !found {
+		return false, errSpill(err)
 	}
-	if !found || err != nil {
-		return false, err
-	}
+	s.key = key
 	return true, restoreRow(row, &s.run.Env, s.columns)
 }
 
@@ -169,12 +90,10 @@ func (s *sorter) release() {
 		return
 	}
 	s.account.release()
-	s.arena.reset()
-	if s.runs != nil {
-		s.runs.file.close()
-	}
-	s.entries, s.runs, s.cutoff, s.key = s.entries[:0], nil, nil, nil
-	if cap(s.entries) > 2*idleSlots || cap(s.encoded) > firstChunk {
-		s.entries, s.encoded, s.arena = nil, nil, arena{}
+	s.rows.Reset()
+	_ = s.run.Budget.ChargeDisk(-s.spilled) // Giving back cannot fail.
+	s.spilled, s.cutoff, s.key = 0, nil, nil
+	if cap(s.encoded) > firstChunk {
+		s.encoded = nil
 	}
 }

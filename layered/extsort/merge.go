@@ -41,19 +41,19 @@ func (r *runReader) next() (ok bool, err error) {
 	if err != nil {
 		return false, fmt.Errorf("reading a sorted run: %w", err)
 	}
-	r.key, err = r.read(r.key, keyLen)
+	if size := uint64(r.end - r.start); keyLen > size || r.valueLen > size {
+		return false, errRunChanged
+	}
+	r.key = slices.Grow(r.key[:0], int(keyLen))[:keyLen]
+	err = r.read(r.key)
 	return err == nil, err
 }
 
-func (r *runReader) read(buffer []byte, n uint64) ([]byte, error) {
-	if n > uint64(r.length) {
-		return nil, errRunChanged
-	}
-	buffer = slices.Grow(buffer[:0], int(n))[:n]
+func (r *runReader) read(buffer []byte) error {
 	if _, err := io.ReadFull(r.reader, buffer); err != nil {
-		return nil, fmt.Errorf("reading a sorted run: %w", err)
+		return fmt.Errorf("reading a sorted run: %w", err)
 	}
-	return buffer, nil
+	return nil
 }
 
 // runHeap has the run with the lowest key, and of those the oldest, on top.
@@ -73,36 +73,41 @@ func (h *runHeap) Pop() any {
 	return last
 }
 
-func (s *spill) merge(memory int, visit func(key, value []byte) error) error {
-	var readers runHeap
-	bufferSize := min(max(memory/len(s.runs), 4<<10), 256<<10)
+func (s *spill) startMerge(buffers int64) error {
+	const smallest, largest = 512, 64 << 10
+	bufferSize := int(min(max(buffers/int64(len(s.runs)), smallest), largest))
+	s.readers = nil
 	for _, run := range s.runs {
 		r := &runReader{run: run, sum: crc32.New(castagnoli)}
-		r.reader = bufio.NewReaderSize(io.TeeReader(io.NewSectionReader(s.file, run.start, run.length), r.sum), bufferSize)
+		r.reader = bufio.NewReaderSize(io.TeeReader(io.NewSectionReader(s.file, run.start, run.end-run.start), r.sum), bufferSize)
 		if ok, err := r.next(); err != nil {
 			return err
 		} else if ok {
-			heap.Push(&readers, r)
-		}
-	}
-	var value []byte
-	for len(readers) > 0 {
-		r := readers[0]
-		var err error
-		if value, err = r.read(value, r.valueLen); err != nil {
-			return err
-		}
-		if err := visit(r.key, value); err != nil {
-			return err
-		}
-		switch ok, err := r.next(); {
-		case err != nil:
-			return err
-		case ok:
-			heap.Fix(&readers, 0)
-		default:
-			heap.Pop(&readers)
+			heap.Push(&s.readers, r)
 		}
 	}
 	return nil
+}
+
+// next returns the lowest pair that is left.
+func (s *spill) next() (key, value []byte, found bool, err error) {
+	if len(s.readers) == 0 {
+		return nil, nil, false, nil
+	}
+	r := s.readers[0]
+	both := make([]byte, len(r.key)+int(r.valueLen))
+	key, value = both[:len(r.key):len(r.key)], both[len(r.key):]
+	copy(key, r.key)
+	if err := r.read(value); err != nil {
+		return nil, nil, false, err
+	}
+	switch more, err := r.next(); {
+	case err != nil:
+		return nil, nil, false, err
+	case more:
+		heap.Fix(&s.readers, 0)
+	default:
+		heap.Pop(&s.readers)
+	}
+	return key, value, true, nil
 }
