@@ -79,6 +79,29 @@ func TestTheLastMinutesStayWhateverTheirSize(t *testing.T) {
 	requireKind(t, engine.OutsideHistory, errorOf(contentsAt(n, before)))
 }
 
+func TestHistoryPastItsSizeGoesAsSoonAsItMay(t *testing.T) {
+	s := newSite(t, faultstore.Objects)
+	s.options.RetainSize, s.options.CheckpointInterval = 1, 10*time.Second
+	n := s.found(nil, "t")
+	for second := range 500 {
+		s.commit(n, put("t", 0, second+1))
+		s.pass(time.Second)
+		require.NoError(t, n.Tend())
+		require.LessOrEqual(t, len(s.names("checkpoint/")), 5*6+1, "after %d s", second)
+	}
+}
+
+func TestADamagedPinHoldsUpCollectionUntilItIsGivenUp(t *testing.T) {
+	s := newSite(t, faultstore.Objects)
+	n := s.found(nil, "t")
+	must(n.Pin(background, "lost"))
+	s.checkpoint(n)
+	require.NoError(t, s.disk.Direct().Delete(background, s.names("pin/")[0]))
+	requireKind(t, engine.Damaged, errorOf(n.Collect(background)))
+	require.NoError(t, n.Unpin(background, "lost"))
+	require.NoError(t, errorOf(n.Collect(background)))
+}
+
 func TestTheStoreRemembersItsRetention(t *testing.T) {
 	s := newSite(t, faultstore.Files)
 	s.options.Retain = 100 * time.Hour

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
 	"github.com/layersql/layersql/engine/internal/state"
@@ -17,7 +18,7 @@ const (
 	// recollectAfter is how soon collection returns to what a reader or a build made it spare.
 	recollectAfter = time.Minute
 	// collectionsPerGrace bounds how often time alone starts a collection. Under load,
-	// each then frees several checkpoints.
+	// each then frees several checkpoints. History that is past its size does not wait so.
 	collectionsPerGrace = 10
 )
 
@@ -66,8 +67,8 @@ func (n *Node) reachable(ctx context.Context, r *reign, policy history.Policy, l
 		keep.addPacks(history.PacksOf(slices.Values(g.Roots)))
 	}
 
-	if !keep.Review.IsZero() {
-		keep.review = now.Add(max(keep.Review.Sub(now), policy.Grace/collectionsPerGrace))
+	if keep.review = keep.Review; !keep.review.IsZero() && keep.Bytes <= policy.Size {
+		keep.review = latest(keep.review, now.Add(policy.Grace/collectionsPerGrace))
 	}
 	if soon := now.Add(recollectAfter); len(generations) > 1 || keep.building <= r.packs.Load() {
 		keep.review = earlier(keep.review, soon)
@@ -78,11 +79,13 @@ func (n *Node) reachable(ctx context.Context, r *reign, policy history.Policy, l
 // keepPins keeps the checkpoint's pins too, which a recovery to it would bring back.
 func (n *Node) keepPins(ctx context.Context, r *reign, s *state.State, keep *reach) error {
 	pinned := map[term.Checkpoint]history.PackUse{}
-	for _, pin := range slices.Concat(s.Pins, s.Checkpoint.Pins) {
+	for i, pin := range slices.Concat(s.Pins, s.Checkpoint.Pins) {
 		use, known := r.pinned[pin.Manifest]
 		if !known {
 			m, err := n.archive.PinManifest(ctx, pin.Manifest)
-			if err != nil {
+			if coding.IsDamage(err) && i >= len(s.Pins) {
+				continue // It has been given up, and no recovery could read it.
+			} else if err != nil {
 				return err
 			}
 			use = history.PacksOf(m.Roots())

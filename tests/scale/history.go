@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -92,31 +93,40 @@ func (b *bench) past() {
 		worst, worst/restart, b.target(worst/restart, 1))
 }
 
-// retention writes steadily for more than twice the grace period. What the last five
-// minutes may take is what the store grew by in the first five, when nothing had expired.
+// retention writes steadily for more than twice the grace period. Each second it holds the
+// store's size against the live data, --retain-size, and what was written in the last five minutes.
 func (b *bench) retention() {
 	site, rows, retained := b.directory(), rowsIn(b.small), 2*b.small
 	n := b.start(site, "--retain-size", fmt.Sprint(int64(retained)), "--checkpoint-interval", "10s")
-	size := func() (total byteSize) {
-		for _, bytes := range files(site.Store) {
-			total += bytes
-		}
-		return total
-	}
 	load(n, rows)
 	check(n.Exec("CALL layer_checkpoint()"))
-	loaded := size()
 	live := byteSize(must(strconv.Atoi(must(n.Status("(SELECT SUM(stable_bytes) FROM layersql.tables)")))))
-	var recent, peak byteSize
+	type growth struct {
+		at    time.Time
+		bytes byteSize
+	}
+	var window []growth
+	var worst struct {
+		ratio        float64
+		size, recent byteSize
+	}
+	before := files(site.Store)
 	for began, tick := time.Now(), time.Tick(time.Second); time.Since(began) < grace*5/2; <-tick {
 		write(n, "REPLACE", sample(rows, rows/200))
-		if now := size(); time.Since(began) < grace {
-			recent = now - loaded
-		} else {
-			peak = max(peak, now)
+		var size, grown, recent byteSize
+		now := files(site.Store)
+		for name, bytes := range now {
+			size, grown = size+bytes, grown+max(bytes-before[name], 0)
+		}
+		before, window = now, append(window, growth{time.Now(), grown})
+		window = slices.DeleteFunc(window, func(g growth) bool { return time.Since(g.at) > grace })
+		for _, g := range window {
+			recent += g.bytes
+		}
+		if ratio := float64(size) / float64(live+retained+recent); time.Since(began) > grace && ratio > worst.ratio {
+			worst.ratio, worst.size, worst.recent = ratio, size, recent
 		}
 	}
-	ratio := float64(peak) / float64(live+retained+recent)
-	b.report("live data, --retain-size, five minutes", "%s, %s, %s", live, retained, recent)
-	b.report("the store at its largest", "%s: %.2f times their sum (%s)", peak, ratio, b.target(ratio, 1))
+	b.report("live data, --retain-size, five minutes", "%s, %s, %s", live, retained, worst.recent)
+	b.report("the store at its worst", "%s: %.2f times their sum (%s)", worst.size, worst.ratio, b.target(worst.ratio, 1))
 }
