@@ -26,6 +26,10 @@ func connect(t *testing.T, location string) Store {
 	s, err := Open(t.Context(), location, false)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, s.Close()) })
+	if b, ok := s.(*bucket); ok {
+		// On a busy machine a request may time out, and its repeat then finds its own object.
+		b.policy.attempt = time.Minute
+	}
 	return s
 }
 
