@@ -15,6 +15,9 @@ type Process struct {
 	User, Host, Database string
 	Seconds              int64  // since its last statement began or ended
 	Statement, State     string // empty if it is idle
+	// Isolation and ReadOnly are those of its transaction, if it has one.
+	Isolation string
+	ReadOnly  bool
 }
 
 var processTable = &table{columns{

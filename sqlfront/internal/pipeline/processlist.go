@@ -29,6 +29,7 @@ func (c *Conn) processes() (list []dictionary.Process) {
 			ID: other.id, User: a.user, Host: cmp.Or(a.peer, "localhost"), Database: a.database,
 			Seconds: int64(time.Since(a.since) / time.Second),
 		}
+		p.Isolation, p.ReadOnly = other.state.Shown()
 		if a.running {
 			p.Statement, p.State = accounts.Redact(a.text), cmp.Or(a.state, states(other.id))
 		}

@@ -47,9 +47,11 @@ func statementField[T any](name string, of func(T) party) field[T] {
 
 type transaction struct {
 	party
-	open  engine.OpenTransaction
-	waits bool
+	open         engine.OpenTransaction
+	waitingSince time.Time // or zero
 }
+
+func (t transaction) waits() bool { return !t.waitingSince.IsZero() }
 
 func (t transaction) who() party { return t.party }
 
@@ -57,7 +59,7 @@ func (t transaction) state() string {
 	switch {
 	case t.isPrepared():
 		return "prepared"
-	case t.waits:
+	case t.waits():
 		return "waiting"
 	case t.isVisible() && t.process.Statement == "":
 		return "idle"
@@ -66,14 +68,24 @@ func (t transaction) state() string {
 }
 
 func listTransactions(ctx *sql.Context, node *engine.Node) (all []transaction, _ error) {
-	describe, waiting := partiesFor(ctx), map[uint64]bool{}
+	describe, waiting := partiesFor(ctx), map[uint64]time.Time{}
 	for _, w := range node.LockWaits() {
-		waiting[w.Waiter.Client] = true
+		if w.Waiter.Client != 0 {
+			waiting[w.Waiter.Client] = w.Since
+		}
 	}
 	for _, open := range node.Transactions() {
 		all = append(all, transaction{describe(open.Holder), open, waiting[open.Client]})
 	}
 	return all, nil
+}
+
+func locksField(name string) field[transaction] {
+	return number(name, func(t transaction) int64 { return t.open.Locks }).when(transaction.isConnection)
+}
+
+func writesField(name string) field[transaction] {
+	return number(name, func(t transaction) int64 { return t.open.Writes }).when(transaction.isConnection)
 }
 
 var transactionsView = newView(listTransactions,
@@ -83,8 +95,8 @@ var transactionsView = newView(listTransactions,
 	text("state", transaction.state),
 	instant("started_at", func(t transaction) time.Time { return t.open.Began }),
 	seconds("seconds", func(t transaction) time.Duration { return time.Since(t.open.Began) }).when(transaction.isConnection),
-	number("locks", func(t transaction) int64 { return t.open.Locks }).when(transaction.isConnection),
-	number("writes", func(t transaction) int64 { return t.open.Writes }).when(transaction.isConnection),
+	locksField("locks"),
+	writesField("writes"),
 	statementField("statement", transaction.who),
 )
 

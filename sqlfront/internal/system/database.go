@@ -26,11 +26,16 @@ type Connection interface {
 
 func connectionOf(ctx *sql.Context) Connection { return session.Of(ctx).Connection.(Connection) }
 
-// Tables returns those of a node's system database.
-func Tables(node *engine.Node) (tables []*bind.Virtual) {
+// Tables returns those of a node's system database, and the one of information_schema that shows its transactions.
+func Tables(node *engine.Node) []*bind.Virtual {
+	tables := []*bind.Virtual{innodbTransactionsView.on(node, engine.Name{Database: dictionary.Name, Table: "innodb_trx"})}
 	for name, v := range views {
-		rows := func(env *expr.Env, _ []logical.Equality) ([][]value.Value, error) { return v.rows(env.Ctx, node) }
-		tables = append(tables, bind.NewVirtual(engine.Name{Database: Name, Table: name}, v.columns, rows))
+		tables = append(tables, v.on(node, engine.Name{Database: Name, Table: name}))
 	}
 	return tables
+}
+
+func (v view) on(node *engine.Node, name engine.Name) *bind.Virtual {
+	rows := func(env *expr.Env, _ []logical.Equality) ([][]value.Value, error) { return v.rows(env.Ctx, node) }
+	return bind.NewVirtual(name, v.columns, rows)
 }

@@ -18,7 +18,8 @@ func (s *State) Savepoint(name string) error {
 	if err := s.maySave(); err != nil || (!s.explicit && s.values.Autocommit) {
 		return err
 	}
-	s.mode, s.open = s.currentMode(), true
+	s.setMode(s.currentMode())
+	s.open = true
 	s.savepoints = slices.DeleteFunc(s.savepoints, func(p savepoint) bool { return strings.EqualFold(p.name, name) })
 	s.savepoints = append(s.savepoints, savepoint{name: name, mark: s.txn.Savepoint()})
 	return nil

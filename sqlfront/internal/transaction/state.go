@@ -55,6 +55,7 @@ type State struct {
 	explicit bool // begun by BEGIN or XA START; implies open
 	open     bool // explicit, or a statement has used a table
 	mode     mode // fixed while open
+	shown    shownMode
 	next     Characteristics
 	asOf     engine.Point
 
@@ -127,7 +128,8 @@ func (s *State) Begin(c Characteristics, snapshot bool) error {
 }
 
 func (s *State) begin(m mode) {
-	s.mode, s.open, s.explicit, s.next = m, true, true, Characteristics{}
+	s.setMode(m)
+	s.open, s.explicit, s.next = true, true, Characteristics{}
 }
 
 // End is COMMIT or ROLLBACK. With chain, a transaction like the old one follows.

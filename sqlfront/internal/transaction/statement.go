@@ -31,7 +31,7 @@ func (c Scope) Entered() bool { return c.entered }
 func (s *State) Enter(st Statement) Scope {
 	scope := Scope{entered: true, autocommit: s.values.Autocommit}
 	scope.commits = s.depth == 0 && !s.explicit && (scope.autocommit || st.Alone)
-	s.mode = s.currentMode()
+	s.setMode(s.currentMode())
 	s.depth++
 	if s.tables.holder != nil {
 		s.txn.Engine().ShareLocks(s.tables.holder)

@@ -27,6 +27,19 @@ SELECT state, xid FROM layersql.transactions WHERE state <> 'running' ORDER BY s
 -- => prepared | x
 -- => waiting | NULL
 -- => waiting | NULL
+SELECT trx_state, trx_query, trx_wait_started >= trx_started, trx_isolation_level, trx_mysql_thread_id > 0
+FROM information_schema.innodb_trx WHERE trx_mysql_thread_id <> CONNECTION_ID() ORDER BY 1, 2, 4;
+-- => LOCK WAIT | INSERT INTO t VALUES (3, 5) | 1 | REPEATABLE READ | 1
+-- => LOCK WAIT | UPDATE t SET k = 21 WHERE id = 2 | 1 | REPEATABLE READ | 1
+-- => RUNNING | NULL | NULL | NULL | 0
+-- => RUNNING | NULL | NULL | REPEATABLE READ | 1
+SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
+START TRANSACTION READ ONLY;
+SELECT COUNT(*) FROM t;
+-- => 2
+SELECT trx_isolation_level, trx_is_read_only FROM information_schema.innodb_trx WHERE trx_mysql_thread_id = CONNECTION_ID();
+-- => READ COMMITTED | 1
+COMMIT;
 XA ROLLBACK 'x';
 -- @use a
 COMMIT;
