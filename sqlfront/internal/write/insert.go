@@ -319,11 +319,12 @@ func (t *target) lastUnique() (last *rowstore.Index) {
 }
 
 // overwrite replaces t.old by t.row. As in MySQL, a row that stays the same does not count as deleted.
+// It is written all the same, since the transaction's snapshot may show an older one.
 func (w *Writer) overwrite(t *target, key []byte) error {
+	if err := w.change(t, key); err != nil {
+		return w.excuse(err)
+	}
 	if t.row.differs(&t.old) {
-		if err := w.change(t, key); err != nil {
-			return w.excuse(err)
-		}
 		w.tally.deleted++
 	}
 	return w.added(t)
