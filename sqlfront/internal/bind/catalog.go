@@ -38,11 +38,11 @@ type Virtual struct {
 	Name    engine.Name
 	Columns []VirtualColumn
 	// Rows serves every connection. It finds the session in the environment.
-	Rows logical.RowsFunc
+	Rows ListFunc
 }
 
 // NewVirtual returns a virtual table with the columns of a result.
-func NewVirtual(name engine.Name, columns []result.Column, rows logical.RowsFunc) *Virtual {
+func NewVirtual(name engine.Name, columns []result.Column, rows ListFunc) *Virtual {
 	v := &Virtual{Name: name, Rows: rows}
 	for _, c := range columns {
 		v.Columns = append(v.Columns, VirtualColumn{Name: c.Name, Type: c.Type, Nullable: c.Nullable})
@@ -90,4 +90,15 @@ type UserVariable struct {
 type Variables interface {
 	// Resolve returns a variable's place among the parameters. The qualifier is empty, or such as NEW.
 	Resolve(qualifier, name string) (index int, ok bool)
+}
+
+// ListFunc returns a computed table's rows. It may leave out those that fail one of the equalities.
+type ListFunc func(env *expr.Env, wanted []logical.Equality) ([][]value.Value, error)
+
+func (list ListFunc) each(env *expr.Env, wanted []logical.Equality, emit func([]value.Value) error) error {
+	rows, err := list(env, wanted)
+	for i := 0; i < len(rows) && err == nil; i++ {
+		err = emit(rows[i])
+	}
+	return err
 }

@@ -38,12 +38,12 @@ func (b *binder) jsonTable(n *ast.JSONTableExpr) (relation, error) {
 	for _, c := range s.columns {
 		node.Columns = append(node.Columns, c.value.Column)
 	}
-	node.Rows = func(env *expr.Env, _ []logical.Equality) ([][]value.Value, error) {
+	node.Rows = func(env *expr.Env, _ []logical.Equality, emit func([]value.Value) error) error {
 		v, err := document.Eval(env)
 		if v.IsNull() || err != nil {
-			return nil, err
+			return err
 		}
-		return level.Rows(env, v.Document(), len(node.Columns))
+		return level.Rows(env, v.Document(), len(node.Columns), emit)
 	}
 	return relationOf(node, s), nil
 }

@@ -83,8 +83,8 @@ func (b *binder) pastTable(n *ast.AliasedTableExpr, name engine.Name, alias stri
 	if n.AsOf.Time == nil {
 		return relation{}, sqlerr.Unsupported("reading a range of history")
 	}
-	if lock.lock != rowstore.NoLock {
-		return relation{}, sqlerr.New(wrongUsage, "Incorrect usage of AS OF and a locking read or a write")
+	if lock.lock != rowstore.NoLock && !lock.ifWritten {
+		return relation{}, errPastIsReadOnly()
 	}
 	defer b.within(&scope{block: &block{}, clause: fromClause})()
 	e, err := b.expression(n.AsOf.Time)
@@ -99,7 +99,11 @@ func (b *binder) pastTable(n *ast.AliasedTableExpr, name engine.Name, alias stri
 	if err != nil {
 		return relation{}, err
 	}
-	return b.storedTable(table, alias, lock, n.Hints), nil
+	return b.storedTable(table, alias, rowLock{}, n.Hints), nil
+}
+
+func errPastIsReadOnly() error {
+	return sqlerr.New(wrongUsage, "Incorrect usage of AS OF and a locking read or a write")
 }
 
 func (b *binder) storedTable(table rowstore.Table, alias string, lock rowLock, hints *ast.IndexHints) relation {
@@ -172,7 +176,7 @@ func allowedIndexes(table rowstore.Table, hints []syntax.IndexHint) (allowed []*
 }
 
 func (b *binder) virtualTable(table *Virtual, alias string) relation {
-	node := &logical.Generator{Alias: alias, Block: b.scope.number, Rows: table.Rows}
+	node := &logical.Generator{Alias: alias, Block: b.scope.number, Rows: table.Rows.each}
 	s := &source{database: table.Name.Database, alias: alias}
 	for _, c := range table.Columns {
 		id := b.NewColumn(logical.Column{Table: alias, Name: c.Name, Type: c.Type})
@@ -188,6 +192,8 @@ func (b *binder) virtualTable(table *Virtual, alias string) relation {
 type rowLock struct {
 	lock rowstore.Lock
 	wait rowstore.Wait
+	// ifWritten means that the lock is dropped unless the table turns out to be a target of the write.
+	ifWritten bool
 }
 
 // lockClause is a block's FOR UPDATE or FOR SHARE. A nil one locks nothing.
@@ -204,7 +210,7 @@ func (b *binder) lockClause(tree *ast.Lock) *lockClause {
 		return &lockClause{rowLock: inherited}
 	}
 	exclusive, wait := syntax.LockOf(tree)
-	c := &lockClause{rowLock: rowLock{rowstore.ForShare, lockWaits[wait]}}
+	c := &lockClause{rowLock: rowLock{lock: rowstore.ForShare, wait: lockWaits[wait]}}
 	if exclusive {
 		c.lock = rowstore.ForUpdate
 	}

@@ -37,7 +37,7 @@ func (b *binder) searchedTables(s search) (err error) {
 			return err
 		}
 	}
-	b.scope.locks = &lockClause{rowLock: rowLock{lock: rowstore.ForUpdate}}
+	b.scope.locks = &lockClause{rowLock: rowLock{lock: rowstore.ForUpdate, ifWritten: true}}
 	b.scope.from, err = b.from(s.from, relation{})
 	return err
 }
@@ -64,6 +64,9 @@ func (b *binder) finishSearch(clauses search, targets []*base, read []*expr.Expr
 		return err
 	}
 	for _, t := range targets {
+		if t.scan.Lock == rowstore.NoLock { // Only a table AS OF a point was opened without one.
+			return errPastIsReadOnly()
+		}
 		if err := b.requireSelect(t.named(), slices.Concat(read, s.where, logical.KeyValues(s.order))...); err != nil {
 			return err
 		}

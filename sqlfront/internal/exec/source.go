@@ -53,39 +53,51 @@ func assign(env *expr.Env, columns []expr.ColumnID, expressions []*expr.Expr) (e
 	return nil
 }
 
+// generator keeps all its rows before it gives the first, in memory or in a file.
 type generator struct {
-	run  *Run
-	node *plan.Generator
-	rest [][]value.Value
+	run   *Run
+	node  *plan.Generator
+	rows  rowBuffer
+	given int
 }
 
 func (r *Run) newGenerator(n *plan.Generator) *generator {
-	g := &generator{run: r, node: n}
-	r.onClose(func() { g.rest = nil })
+	g := &generator{run: r, node: n, rows: rowBuffer{account: account{run: r}}}
+	r.onClose(g.rows.release)
 	return g
 }
 
-func (g *generator) open() (err error) {
+func (g *generator) open() error {
+	g.rows.release()
+	g.given = 0
 	var wanted []logical.Equality
 	for _, each := range g.node.Wanted {
 		v, err := each.Value.Eval(&g.run.Env)
 		if v.IsNull() || err != nil {
-			g.rest = nil
 			return err
 		}
 		wanted = append(wanted, logical.Equality{Position: slices.Index(g.node.Columns, each.Column), Text: v.Str()})
 	}
-	g.rest, err = g.node.Generator.Rows(&g.run.Env, wanted)
-	return err
+	return g.node.Generator.Rows(&g.run.Env, wanted, g.keep)
+}
+
+func (g *generator) keep(row []value.Value) error {
+	for i, id := range g.node.Columns {
+		g.run.Env.Columns[id] = row[i]
+	}
+	if err := g.rows.add(g.node.Columns); err != nil {
+		return err
+	}
+	return g.run.tick()
 }
 
 func (g *generator) next() (bool, error) {
-	if len(g.rest) == 0 {
+	if g.given == g.rows.len() {
 		return false, nil
 	}
-	for i, id := range g.node.Columns {
-		g.run.Env.Columns[id] = g.rest[0][i]
+	g.given++
+	if err := g.run.tick(); err != nil {
+		return false, err
 	}
-	g.rest = g.rest[1:]
-	return true, g.run.tick()
+	return true, g.rows.restore(g.given-1, g.node.Columns)
 }

@@ -6,8 +6,6 @@
 package jsontable
 
 import (
-	"slices"
-
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/expr/builtin/jsonpath"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -20,18 +18,18 @@ type Level struct {
 	Nested  []Level
 }
 
-// Rows returns the rows, each of this many columns, that the level makes of a document.
-func (l *Level) Rows(env *expr.Env, document any, width int) ([][]value.Value, error) {
-	t := table{env: env, row: make([]value.Value, width)}
-	err := t.add(l, document)
-	return t.rows, err
+// Rows hands to emit the rows, each of this many columns, that the level makes of a document.
+func (l *Level) Rows(env *expr.Env, document any, width int, emit func([]value.Value) error) error {
+	t := table{env: env, row: make([]value.Value, width), emit: emit}
+	return t.add(l, document)
 }
 
-// table collects rows.
+// table makes rows.
 type table struct {
-	env  *expr.Env
-	row  []value.Value // the columns of the levels that are open; the rest are NULL
-	rows [][]value.Value
+	env     *expr.Env
+	row     []value.Value // the columns of the levels that are open; the rest are NULL
+	emit    func([]value.Value) error
+	emitted int
 }
 
 func (t *table) add(l *Level, parent any) error {
@@ -53,14 +51,15 @@ func (t *table) addItem(l *Level, item any, ordinal int) (err error) {
 			return err
 		}
 	}
-	before := len(t.rows)
+	before := t.emitted
 	for i := range l.Nested {
 		if err := t.add(&l.Nested[i], item); err != nil {
 			return err
 		}
 	}
-	if len(t.rows) == before {
-		t.rows = append(t.rows, slices.Clone(t.row))
+	if t.emitted > before {
+		return nil
 	}
-	return nil
+	t.emitted++
+	return t.emit(t.row)
 }

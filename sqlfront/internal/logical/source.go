@@ -87,8 +87,8 @@ type Generator struct {
 	Rows     RowsFunc
 }
 
-// RowsFunc returns a generator's rows. It may leave out those that fail one of the equalities.
-type RowsFunc func(env *expr.Env, wanted []Equality) ([][]value.Value, error)
+// RowsFunc hands a generator's rows to emit, which keeps no slice. It may leave out those that fail one of the equalities.
+type RowsFunc func(env *expr.Env, wanted []Equality, emit func(row []value.Value) error) error
 
 // Equality says that the query wants only rows in which a text column equals a string, by the column's collation.
 type Equality struct {

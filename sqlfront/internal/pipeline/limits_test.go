@@ -79,6 +79,9 @@ func TestQueryMemoryIsBounded(t *testing.T) {
 		"SELECT COUNT(*) FROM (SELECT a.i x, b.i y, c.i z FROM n a, n b, n c UNION SELECT 1, 2, 3) u": outOfSpace,
 		"SELECT -i IN (SELECT a.i + b.i + c.i FROM n a, n b, n c) FROM n":                             outOfMemory,
 		"WITH RECURSIVE r AS (SELECT 1 x UNION ALL SELECT x + 1 FROM r, n) SELECT COUNT(*) FROM r":    outOfMemory,
+		"SELECT COUNT(*) FROM JSON_TABLE(JSON_ARRAY(JSON_OBJECT('pad', REPEAT('x', 100000), 'items', " +
+			"CAST(CONCAT('[', REPEAT('0,', 999), '0]') AS JSON))), '$[*]' COLUMNS (pad LONGTEXT PATH '$.pad', " +
+			"NESTED PATH '$.items[*]' COLUMNS (item INT PATH '$'))) j": outOfSpace,
 		"CALL everything()": outOfMemory,
 	} {
 		c.fails(text, code)
