@@ -37,6 +37,7 @@ var parts = []part{
 	{"throughput", (*bench).throughput},
 	{"requests", (*bench).requests},
 	{"queue", (*bench).queue},
+	{"tables", (*bench).tables},
 	{"distant", (*bench).distant},
 	{"blobs", (*bench).blobs},
 	{"index", (*bench).index},

@@ -56,25 +56,18 @@ func (r *run) checkConstraintNames(name engine.Name, table *codec.Table) error {
 	if len(table.ForeignKeys)+len(table.Checks) == 0 {
 		return nil
 	}
-	catalog := r.catalog()
-	links, err := r.Links.Of(catalog)
+	links, err := r.links()
 	if err != nil {
 		return err
 	}
 	var foreignKeys, checks []string
-	for _, other := range catalog.Tables(name.Database) {
-		if !sameTable(other.Name(), name) {
-			itsForeignKeys, itsChecks := links.ConstraintNames(other)
-			foreignKeys, checks = append(foreignKeys, itsForeignKeys...), append(checks, itsChecks...)
-		}
-	}
 	for _, key := range table.ForeignKeys {
-		if !addName(&foreignKeys, key.Name) {
+		if !addName(&foreignKeys, key.Name) || links.ForeignKeyTaken(name, key.Name) {
 			return sqlerr.New(duplicateForeignKey, "Duplicate foreign key constraint name '%s'", key.Name)
 		}
 	}
 	for _, c := range table.Checks {
-		if !addName(&checks, c.Name) {
+		if !addName(&checks, c.Name) || links.CheckTaken(name, c.Name) {
 			return sqlerr.New(duplicateCheck, "Duplicate check constraint name '%s'.", c.Name)
 		}
 	}

@@ -3,6 +3,7 @@ package objects
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/layersql/layersql/engine"
@@ -42,17 +43,19 @@ type Trigger struct {
 // Links holds what can be learnt only from all the tables of one catalog. It is
 // immutable, and is made without opening a handle.
 type Links struct {
-	catalog  *engine.Catalog
-	version  uint64
-	tables   map[*engine.Table]*tableLinks
-	children map[engine.Name][]Reference // by folded parent
-	triggers map[engine.Name][]Trigger   // by folded database, oldest first
+	catalog *engine.Catalog
+	version uint64
+	// tables are in the catalog's order, and links[i] belongs to tables[i].
+	tables []*engine.Table
+	links  []*tableLinks
 }
 
 type tableLinks struct {
-	parents  []Reference
-	checks   []string
-	triggers []codec.Trigger
+	name       engine.Name // folded, as are the parents
+	references []Reference
+	parents    []engine.Name // of each reference
+	checks     []string
+	triggers   []codec.Trigger
 }
 
 // Cache keeps the links of the catalog last asked about. It is safe for concurrent use.
@@ -73,40 +76,43 @@ func (c *Cache) Of(catalog *engine.Catalog) (*Links, error) {
 	if last.catalog == catalog {
 		return last, nil
 	}
-	l := &Links{
-		catalog: catalog, version: versions.Add(1), tables: make(map[*engine.Table]*tableLinks, len(last.tables)),
-		children: make(map[engine.Name][]Reference), triggers: make(map[engine.Name][]Trigger),
-	}
+	l := &Links{catalog: catalog, version: versions.Add(1), tables: make([]*engine.Table, 0, len(last.tables)+1)}
 	for _, database := range catalog.Databases() {
-		for _, table := range catalog.Tables(database.Name) {
-			if err := l.add(table, last.tables[table]); err != nil {
-				return nil, fmt.Errorf("table %s: %w", table.Name(), err)
-			}
-		}
+		l.tables = append(l.tables, catalog.Tables(database.Name)...)
 	}
-	for _, triggers := range l.triggers {
-		slices.SortStableFunc(triggers, func(a, b Trigger) int { return a.Created.Compare(b.Created) })
+	l.links = last.linksOf(l.tables)
+	for i, table := range l.tables {
+		if l.links[i] != nil {
+			continue
+		}
+		var err error
+		if l.links[i], err = decodeLinks(table); err != nil {
+			return nil, fmt.Errorf("table %s: %w", table.Name(), err)
+		}
 	}
 	c.last.Store(l)
 	return l, nil
 }
 
-func (l *Links) add(table *engine.Table, own *tableLinks) (err error) {
-	if own == nil {
-		if own, err = decodeLinks(table); err != nil {
-			return err
-		}
+// linksOf returns the links of another catalog's tables, and nil for each that l does not know.
+// One DDL statement leaves most tables where they were, counting from either end.
+func (l *Links) linksOf(tables []*engine.Table) []*tableLinks {
+	links := make([]*tableLinks, len(tables))
+	start, end, ownEnd := 0, len(tables), len(l.tables)
+	for ; start < min(end, ownEnd) && tables[start] == l.tables[start]; start++ {
+		links[start] = l.links[start]
 	}
-	l.tables[table] = own
-	for _, reference := range own.parents {
-		parent := Parent(&reference.Key).Folded()
-		l.children[parent] = append(l.children[parent], reference)
+	for ; start < min(end, ownEnd) && tables[end-1] == l.tables[ownEnd-1]; end, ownEnd = end-1, ownEnd-1 {
+		links[end-1] = l.links[ownEnd-1]
 	}
-	for _, trigger := range own.triggers {
-		database := engine.Name{Database: table.Name().Database}.Folded()
-		l.triggers[database] = append(l.triggers[database], Trigger{trigger, table.Name()})
+	between := map[*engine.Table]*tableLinks{}
+	for i := start; i < ownEnd; i++ {
+		between[l.tables[i]] = l.links[i]
 	}
-	return nil
+	for i := start; i < end; i++ {
+		links[i] = between[tables[i]]
+	}
+	return links
 }
 
 func decodeLinks(table *engine.Table) (*tableLinks, error) {
@@ -114,7 +120,10 @@ func decodeLinks(table *engine.Table) (*tableLinks, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := &tableLinks{parents: References(table.Name(), definition)}
+	own := &tableLinks{name: table.Name().Folded(), references: References(table.Name(), definition)}
+	for _, reference := range own.references {
+		own.parents = append(own.parents, Parent(&reference.Key).Folded())
+	}
 	for _, check := range definition.Checks {
 		own.checks = append(own.checks, check.Name)
 	}
@@ -140,11 +149,30 @@ func Parent(key *codec.ForeignKey) engine.Name {
 }
 
 // Children returns the foreign keys that refer to a name, a table's own included.
-func (l *Links) Children(parent engine.Name) []Reference { return l.children[parent.Folded()] }
+func (l *Links) Children(parent engine.Name) (children []Reference) {
+	parent = parent.Folded()
+	for _, own := range l.links {
+		for i, name := range own.parents {
+			if name == parent {
+				children = append(children, own.references[i])
+			}
+		}
+	}
+	return children
+}
 
 // Triggers returns a database's triggers, oldest first.
-func (l *Links) Triggers(database string) []Trigger {
-	return l.triggers[engine.Name{Database: database}.Folded()]
+func (l *Links) Triggers(database string) (triggers []Trigger) {
+	database = engine.Name{Database: database}.Folded().Database
+	for i, own := range l.links {
+		for _, trigger := range own.triggers {
+			if own.name.Database == database {
+				triggers = append(triggers, Trigger{trigger, l.tables[i].Name()})
+			}
+		}
+	}
+	slices.SortStableFunc(triggers, func(a, b Trigger) int { return a.Created.Compare(b.Created) })
+	return triggers
 }
 
 // Trigger returns the trigger that has a name, or nil.
@@ -159,19 +187,25 @@ func (l *Links) Trigger(name engine.Name) *Trigger {
 
 // HasTriggers reports whether a table may have a trigger.
 func (l *Links) HasTriggers(table *engine.Table) bool {
-	own := l.tables[table]
-	return own == nil || len(own.triggers) > 0
+	i := slices.Index(l.tables, table)
+	return i < 0 || len(l.links[i].triggers) > 0
 }
 
-// Involved reports whether a table has a trigger, or is at either end of a foreign key.
-func (l *Links) Involved(table *engine.Table) bool {
-	return l.HasTriggers(table) || len(l.tables[table].parents)+len(l.Children(table.Name())) > 0
+// ForeignKeyTaken reports whether another table in a table's database has a foreign key of that name.
+func (l *Links) ForeignKeyTaken(table engine.Name, name string) bool {
+	named := func(r Reference) bool { return strings.EqualFold(r.Key.Name, name) }
+	return l.anyBeside(table, func(own *tableLinks) bool { return slices.ContainsFunc(own.references, named) })
 }
 
-// ConstraintNames returns the names of a table's foreign keys and checks.
-func (l *Links) ConstraintNames(table *engine.Table) (foreignKeys, checks []string) {
-	for _, reference := range l.tables[table].parents {
-		foreignKeys = append(foreignKeys, reference.Key.Name)
-	}
-	return foreignKeys, l.tables[table].checks
+// CheckTaken is ForeignKeyTaken for a check.
+func (l *Links) CheckTaken(table engine.Name, name string) bool {
+	named := func(check string) bool { return strings.EqualFold(check, name) }
+	return l.anyBeside(table, func(own *tableLinks) bool { return slices.ContainsFunc(own.checks, named) })
+}
+
+func (l *Links) anyBeside(table engine.Name, has func(*tableLinks) bool) bool {
+	table = table.Folded()
+	return slices.ContainsFunc(l.links, func(own *tableLinks) bool {
+		return has(own) && own.name.Database == table.Database && own.name != table
+	})
 }
