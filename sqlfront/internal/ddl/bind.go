@@ -154,7 +154,7 @@ func (d *draft) bindPart(x *index, p *part) error {
 		c := d.columnNamed(name.Name.String())
 		return c == nil || c.old == nil || !codec.TypeFor(c.Type).Equal(c.old.Type)
 	}
-	if !p.expression.isNew() && !slices.ContainsFunc(references(p.expression.tree), retyped) {
+	if !p.expression.isNew() && !d.statement.Table.Rebuilds && !slices.ContainsFunc(references(p.expression.tree), retyped) {
 		return nil
 	}
 	e, err := d.bindExpression(p.expression.tree, functionalUse, x.Name)

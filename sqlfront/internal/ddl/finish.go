@@ -11,7 +11,7 @@ import (
 func (d *draft) finish() error {
 	for _, step := range []func() error{
 		d.checkColumnNames, d.resolveParts, d.indexForeignKeys, d.nameIndexes, d.nameConstraints, d.checkDependencies,
-		d.bindTypes, d.bindFormulas, d.checkIndexes, d.checkAutoIncrement, d.checkRowSize, d.partition,
+		d.bindTypes, d.shareCollationRules, d.bindFormulas, d.checkIndexes, d.checkAutoIncrement, d.checkRowSize, d.partition,
 	} {
 		if err := step(); err != nil {
 			return err

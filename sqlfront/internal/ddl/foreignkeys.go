@@ -168,5 +168,5 @@ func canRefer(child, parent codec.Type) bool {
 		}
 		return strings.TrimPrefix(t.Name, "var") + " " + t.Collation
 	}
-	return family(child) == family(parent)
+	return family(child) == family(parent) && child.Expands == parent.Expands
 }

@@ -35,6 +35,10 @@ func (s *Source) literalDefault(c *codec.Column) (string, bool) {
 	switch c.Type.Name {
 	case "timestamp":
 		return s.inZone(stored, c.Type.Scale), true
+	case "year":
+		if c.Default == "0" { // Version 1 stored the number. As a string it would mean 2000.
+			return "0000", true
+		}
 	case "bit":
 		if bits, err := strconv.ParseUint(stored, 10, 64); err == nil {
 			return fmt.Sprintf("b'%b'", bits), true

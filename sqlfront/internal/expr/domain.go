@@ -78,14 +78,18 @@ func (b *Builder) domainOf(operation string, args ...*Expr) (value.Domain, error
 	return stringDomain(collation, args), nil
 }
 
-// stringDomain follows the rules of an old column, unless it meets a newer one.
 func stringDomain(collation sql.CollationID, args []*Expr) value.Domain {
+	return value.DomainOf(value.Type{Base: value.VarChar, Collation: collation, SingleWeights: keepsOldRules(collation, args)})
+}
+
+// keepsOldRules reports whether strings that meet in a collation follow the rules of an old
+// column among them. They do unless it meets a newer one.
+func keepsOldRules(collation sql.CollationID, args []*Expr) bool {
 	isOld := func(e *Expr) bool { return e.Type.SingleWeights && e.Type.Collation == collation }
 	yields := func(e *Expr) bool {
 		return isOld(e) || e.Strength < Implicit || e.isGivenValue() && e.Strength < Explicit
 	}
-	old := slices.ContainsFunc(args, isOld) && every(args, yields)
-	return value.DomainOf(value.Type{Base: value.VarChar, Collation: collation, SingleWeights: old})
+	return slices.ContainsFunc(args, isOld) && every(args, yields)
 }
 
 // datetimeDomain compares instants if only TIMESTAMPs vary, so that their indexes can be searched.

@@ -88,8 +88,10 @@ func (b *Builder) Apply(f *Function, args ...*Expr) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
+	t := bound.Type
+	t.SingleWeights = t.IsText() && bound.Strength < Explicit && keepsOldRules(t.Collation, args)
 	return &Expr{
-		Op: f.op, Function: f, Args: args, Eval: bound.Eval, Type: bound.Type, Nullable: bound.Nullable,
+		Op: f.op, Function: f, Args: args, Eval: bound.Eval, Type: t, Nullable: bound.Nullable,
 		Volatility: volatility, Strength: strengthOf(bound.Type, bound.Strength),
 	}, nil
 }
