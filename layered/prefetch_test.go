@@ -1,6 +1,7 @@
 package layered
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 	"testing/synctest"
@@ -41,6 +42,12 @@ func TestADistantSourceIsReadInParallel(t *testing.T) {
 			require.True(t, found)
 		}
 	}), 15)
+	require.LessOrEqual(t, roundTrips(t, tb, func(t *testing.T, tree *Tree) {
+		sample, err := tree.Sample(32)
+		require.NoError(t, err)
+		require.Len(t, sample, 32)
+		require.True(t, slices.IsSortedFunc(sample, bytes.Compare))
+	}), 6)
 	for _, reverse := range []bool{false, true} {
 		before := tb.bytesRead.Load()
 		require.LessOrEqual(t, roundTrips(t, tb, func(t *testing.T, tree *Tree) {

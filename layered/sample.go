@@ -3,32 +3,41 @@ package layered
 import (
 	"sort"
 
-	"github.com/layersql/layersql/layered/internal/ingest"
+	"golang.org/x/sync/errgroup"
 )
 
 // Sample returns n keys, or none of an empty tree, that are spread evenly over its layers.
-// Some may have been deleted. It reads one path for each, and the keys are read-only.
-func (t *Tree) Sample(n int) (keys [][]byte, err error) {
-	stable := t.root.Keys()
-	total := stable + t.active.Len() + t.frozen.Len()
-	for i := int64(0); i < int64(n) && total > 0; i++ {
-		rank := (2*i + 1) * total / int64(2*n)
-		var key []byte
-		if rank < stable {
-			if key, err = t.stableKey(rank); err != nil {
-				return nil, err
-			}
-		}
-		rank -= stable
-		for _, layer := range [...]*ingest.Layer{&t.active, &t.frozen} {
-			if rank >= 0 && rank < layer.Len() {
-				key = layer.Key(rank)
-			}
-			rank -= layer.Len()
-		}
-		keys = append(keys, key)
+// Some may have been deleted. It reads one path for each, side by side from a distant
+// [Source], and the keys are read-only.
+func (t *Tree) Sample(n int) ([][]byte, error) {
+	total := t.root.Keys() + t.active.Len() + t.frozen.Len()
+	if total == 0 || n <= 0 {
+		return nil, nil
+	}
+	keys := make([][]byte, n)
+	var reads errgroup.Group
+	reads.SetLimit(t.cache.parallel)
+	for i := range keys {
+		reads.Go(func() (err error) {
+			keys[i], err = t.keyAt(int64(2*i+1) * total / int64(2*n))
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return nil, err
 	}
 	return keys, nil
+}
+
+// keyAt returns the key that has a rank, counting through stable and then each layer of ingest.
+func (t *Tree) keyAt(rank int64) ([]byte, error) {
+	if rank < t.root.Keys() {
+		return t.stableKey(rank)
+	}
+	if rank -= t.root.Keys(); rank < t.active.Len() {
+		return t.active.Key(rank), nil
+	}
+	return t.frozen.Key(rank - t.active.Len()), nil
 }
 
 // stableKey is the reverse of stableRank.
