@@ -25,13 +25,16 @@ type Build struct {
 
 // Rebuild starts a table afresh under any definition. The caller supplies the rows.
 func (t *Txn) Rebuild(ctx context.Context, table Table, definition *codec.Table) (*Build, error) {
-	definition = withNewTrees(definition)
-	for i := range definition.Columns {
-		definition.Columns[i].Initial = nil
-	}
 	old, err := t.LockDefinition(ctx, table)
 	if err != nil {
 		return nil, err
+	}
+	// Staging may have given the table a tree that the caller's definition does not count.
+	counted := *definition
+	counted.Trees = max(counted.Trees, old.Definition.Trees)
+	definition = withNewTrees(&counted)
+	for i := range definition.Columns {
+		definition.Columns[i].Initial = nil
 	}
 	return t.newBuild(ctx, old, definition)
 }
