@@ -43,7 +43,7 @@ SELECT '2024-01-31' + INTERVAL 1 MONTH, DATE_FORMAT('99-3-7', '%W %D %v');
 -- => 2024-02-29 | Sunday 7th 09
 SELECT REGEXP_REPLACE('left right', '(\\w+) (\\w+)', '$2 $1'), REGEXP_INSTR('ññ x', 'x'), 'é' LIKE 'E%';
 -- => right left | 4 | 1
-SELECT 'a' REGEXP 'a(?=b)';
+SELECT 'a' REGEXP 'a++';
 -- !! 1235
 SELECT @n := id + 1 FROM t WHERE id = 1;
 -- => 2

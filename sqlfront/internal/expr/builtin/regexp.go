@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
@@ -19,7 +18,7 @@ func init() {
 }
 
 // regexpBody is a body that is also given its compiled pattern.
-type regexpBody func(c *call, env *expr.Env, re *regexp.Regexp, v []value.Value) (value.Value, error)
+type regexpBody func(c *call, env *expr.Env, re pattern.Regexp, v []value.Value) (value.Value, error)
 
 // matching defines a function of a text, a pattern and more arguments, of which the last is the match type.
 func matching(name string, result typing, nulls nullability, run regexpBody, least int, more ...param) function {
@@ -28,7 +27,7 @@ func matching(name string, result typing, nulls nullability, run regexpBody, lea
 	f.bind = func(b *expr.Builder, c *call) (body, error) {
 		type source struct{ pattern, options string }
 		foldsCase, hasOptions := strings.HasSuffix(c.collation.Name(), "_ci"), len(c.args) == len(f.params)
-		compile := func(s source) (*regexp.Regexp, error) { return pattern.Compile(s.pattern, s.options, foldsCase) }
+		compile := func(s source) (pattern.Regexp, error) { return pattern.Compile(s.pattern, s.options, foldsCase) }
 		// A plan is most often run with the pattern that it was built with.
 		var usual source
 		if v, ok := b.Peek(c.args[1]); ok {
@@ -56,7 +55,7 @@ func matching(name string, result typing, nulls nullability, run regexpBody, lea
 
 // matches returns the bounds of the groups of one match, or of all if the occurrence
 // is 0. The search starts at a position counted in characters from 1.
-func (u units) matches(re *regexp.Regexp, s string, position, occurrence int64) ([][]int, error) {
+func (u units) matches(re pattern.Regexp, s string, position, occurrence int64) ([][]int, error) {
 	if position < 1 || position > 1 && position > u.length(s)+1 {
 		return nil, pattern.OutOfBounds()
 	}
@@ -64,7 +63,7 @@ func (u units) matches(re *regexp.Regexp, s string, position, occurrence int64) 
 	if wanted == 0 {
 		wanted = -1
 	}
-	matches := re.FindAllStringSubmatchIndex(s[skipped:], wanted)
+	matches, err := re.Find(s[skipped:], wanted)
 	if wanted > 0 {
 		matches = matches[min(wanted-1, len(matches)):]
 	}
@@ -75,14 +74,15 @@ func (u units) matches(re *regexp.Regexp, s string, position, occurrence int64) 
 			}
 		}
 	}
-	return matches, nil
+	return matches, err
 }
 
-func regexpLike(_ *call, _ *expr.Env, re *regexp.Regexp, v []value.Value) (value.Value, error) {
-	return value.Bool(re.MatchString(v[0].Str())), nil
+func regexpLike(_ *call, _ *expr.Env, re pattern.Regexp, v []value.Value) (value.Value, error) {
+	matches, err := re.Matches(v[0].Str())
+	return value.Bool(matches), err
 }
 
-func regexpInstr(c *call, _ *expr.Env, re *regexp.Regexp, v []value.Value) (value.Value, error) {
+func regexpInstr(c *call, _ *expr.Env, re pattern.Regexp, v []value.Value) (value.Value, error) {
 	s, end := v[0].Str(), count(v, 4, 0)
 	if end != 0 && end != 1 {
 		return null, errWrongArguments("regexp_instr: return_option must be 1 or 0.")
@@ -94,7 +94,7 @@ func regexpInstr(c *call, _ *expr.Env, re *regexp.Regexp, v []value.Value) (valu
 	return value.Int(c.length(s[:matches[0][end]]) + 1), nil
 }
 
-func regexpSubstr(c *call, _ *expr.Env, re *regexp.Regexp, v []value.Value) (value.Value, error) {
+func regexpSubstr(c *call, _ *expr.Env, re pattern.Regexp, v []value.Value) (value.Value, error) {
 	matches, err := c.matches(re, v[0].Str(), count(v, 2, 1), max(count(v, 3, 1), 1))
 	if len(matches) == 0 {
 		return null, err
@@ -102,7 +102,7 @@ func regexpSubstr(c *call, _ *expr.Env, re *regexp.Regexp, v []value.Value) (val
 	return value.String(v[0].Str()[matches[0][0]:matches[0][1]]), nil
 }
 
-func regexpReplace(c *call, env *expr.Env, re *regexp.Regexp, v []value.Value) (value.Value, error) {
+func regexpReplace(c *call, env *expr.Env, re pattern.Regexp, v []value.Value) (value.Value, error) {
 	s := v[0].Str()
 	matches, err := c.matches(re, s, count(v, 3, 1), max(count(v, 4, 0), 0))
 	if len(matches) == 0 {

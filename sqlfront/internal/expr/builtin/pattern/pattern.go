@@ -1,5 +1,5 @@
 // Package pattern compiles MySQL's regular expressions, whose dialect is ICU's, to
-// Go's, which run in linear time.
+// Go's, which run in linear time. Those that need backtracking get an engine that does it, and a time limit.
 package pattern
 
 import (
@@ -21,6 +21,7 @@ const (
 	reversedInterval sqlerr.Code = 3693
 	unclosedBracket  sqlerr.Code = 3696
 	reversedRange    sqlerr.Code = 3697
+	timedOut         sqlerr.Code = 3699
 	badGroupName     sqlerr.Code = 3887
 )
 
@@ -32,9 +33,9 @@ func OutOfBounds() error {
 // unicodeClasses gives the classes that ICU reads as Unicode and Go as ASCII, each
 // as it is written inside brackets.
 var unicodeClasses = map[string]string{
-	`\w`: `\pL\pM\p{Nd}\p{Pc}`, `\d`: `\p{Nd}`, `\s`: `\t\n\v\f\r\pZ`, `\h`: `\t\p{Zs}`,
-	"[:alpha:]": `\pL`, "[:alnum:]": `\pL\p{Nd}`, "[:upper:]": `\p{Lu}`, "[:lower:]": `\p{Ll}`, "[:digit:]": `\p{Nd}`,
-	"[:space:]": `\t\n\v\f\r\pZ`, "[:blank:]": `\t\p{Zs}`, "[:punct:]": `\pP`,
+	`\w`: `\p{L}\p{M}\p{Nd}\p{Pc}`, `\d`: `\p{Nd}`, `\s`: `\t\n\v\f\r\p{Z}`, `\h`: `\t\p{Zs}`,
+	"[:alpha:]": `\p{L}`, "[:alnum:]": `\p{L}\p{Nd}`, "[:upper:]": `\p{Lu}`, "[:lower:]": `\p{Ll}`, "[:digit:]": `\p{Nd}`,
+	"[:space:]": `\t\n\v\f\r\p{Z}`, "[:blank:]": `\t\p{Zs}`, "[:punct:]": `\p{P}`,
 }
 
 // token returns the escape, named class or byte that a pattern starts with.
@@ -85,11 +86,15 @@ func translate(pattern string) string {
 	return out.String()
 }
 
-var backtracking = regexp.MustCompile(`^(\(\?<?[=!>]|\\[1-9k]|[*+?}]\+)`)
+// These match the part of a pattern that Go's parser has stopped at.
+var (
+	backtracks = regexp.MustCompile(`^(\(\?(<?[=!>]|[a-z-]*x|#)|\\[1-9k])`)
+	possessive = regexp.MustCompile(`^([*+?]|\{.*\})\+`)
+)
 
 // Compile compiles a pattern with the options of a match type. Unless they say
 // otherwise, foldsCase decides whether case matters.
-func Compile(pattern, options string, foldsCase bool) (*regexp.Regexp, error) {
+func Compile(pattern, options string, foldsCase bool) (Regexp, error) {
 	flags := ""
 	for _, option := range options {
 		switch option {
@@ -110,16 +115,21 @@ func Compile(pattern, options string, foldsCase bool) (*regexp.Regexp, error) {
 	if pattern == "" {
 		return nil, sqlerr.New(illegalArgument, "Illegal argument to a regular expression.")
 	}
-	compiled, err := regexp.Compile(flags + translate(pattern))
-	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, explain(fault)
+	translated := flags + translate(pattern)
+	compiled, err := regexp.Compile(translated)
+	fault, refused := errors.AsType[*syntax.Error](err)
+	switch {
+	case !refused:
+		return linear{compiled}, err
+	case backtracks.MatchString(fault.Expr):
+		return compileBacktracking(translated)
 	}
-	return compiled, err
+	return nil, explain(fault)
 }
 
 func explain(fault *syntax.Error) error {
-	if backtracking.MatchString(fault.Expr) {
-		return sqlerr.Unsupported("lookaround, backreferences and possessive quantifiers in regular expressions")
+	if possessive.MatchString(fault.Expr) {
+		return sqlerr.Unsupported("possessive quantifiers in regular expressions")
 	}
 	switch fault.Code {
 	case syntax.ErrMissingParen, syntax.ErrUnexpectedParen:
