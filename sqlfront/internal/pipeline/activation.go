@@ -7,6 +7,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
@@ -41,6 +42,7 @@ type activation struct {
 	diagnostics      session.Diagnostics
 	rowCount, lastID int64
 	foundRows        int64
+	savepoints       transaction.Savepoints
 
 	execution execution
 	scratch   scratch
@@ -67,7 +69,7 @@ func (c *Conn) enter(p *program) (err error) {
 	c.useProgramSettings(p.name.Database, p.sqlMode)
 	if p.kind != syntax.Procedure { // It is part of a statement, whose conditions and counts are its own.
 		last := c.session.GetLastQueryInfo()
-		a.within, a.diagnostics = p.kind, c.session.Suspend()
+		a.within, a.diagnostics, a.savepoints = p.kind, c.session.Suspend(), c.state.SwapSavepoints(nil)
 		a.rowCount, a.lastID, a.foundRows = last.RowCount.Load(), last.LastInsertId.Load(), last.FoundRows.Load()
 	}
 	return nil
@@ -79,6 +81,7 @@ func (c *Conn) leave() {
 	if a.kind != syntax.Procedure {
 		last := c.session.GetLastQueryInfo()
 		c.session.Resume(a.diagnostics, a.kind == syntax.Function)
+		c.state.SwapSavepoints(a.savepoints)
 		last.RowCount.Store(a.rowCount)
 		last.LastInsertId.Store(a.lastID)
 		last.FoundRows.Store(a.foundRows)

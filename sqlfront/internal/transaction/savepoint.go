@@ -13,9 +13,18 @@ type savepoint struct {
 	mark rowstore.Savepoint
 }
 
+// Savepoints are those of a transaction, or of one run of a trigger or a function, which sees no others.
+type Savepoints []savepoint
+
+// SwapSavepoints puts other savepoints in the place of the present ones, which it returns.
+func (s *State) SwapSavepoints(others Savepoints) (present Savepoints) {
+	present, s.savepoints = s.savepoints, others
+	return present
+}
+
 // Savepoint is SAVEPOINT. Under autocommit it is gone as soon as it is set.
 func (s *State) Savepoint(name string) error {
-	if err := s.maySave(); err != nil || (!s.explicit && s.values.Autocommit) {
+	if err := s.maySave(); err != nil || (s.depth == 0 && !s.explicit && s.values.Autocommit) {
 		return err
 	}
 	s.setMode(s.currentMode())
@@ -56,9 +65,6 @@ func (s *State) findSavepoint(name string) (int, error) {
 }
 
 func (s *State) maySave() error {
-	if s.depth > 0 {
-		return sqlerr.Unsupported("savepoints in a trigger")
-	}
 	if s.branch.state > activeBranch {
 		return s.branch.wrongState()
 	}
