@@ -152,7 +152,11 @@ func (b *binder) aggregatingScope(args []*expr.Expr) (*scope, error) {
 			innermost = s
 		}
 	}
-	for _, s := range []*scope{innermost, b.scope} {
+	candidates := []*scope{innermost, b.scope}
+	for s := b.scope; innermost == nil && s != nil && !b.scope.inAggregate; s = s.outer { // It reads no column, so any block will do.
+		candidates = append(candidates, s)
+	}
+	for _, s := range candidates {
 		if s == nil || !s.clause.afterGrouping() || s.inAggregate {
 			continue
 		}
@@ -181,6 +185,7 @@ func (b *binder) anyValue(call *ast.FuncExpr) (*expr.Expr, error) {
 		return nil, err
 	}
 	marked := *e
+	marked.Type.Zerofill = false
 	b.anyValues[&marked] = true
 	return &marked, nil
 }

@@ -103,6 +103,11 @@ func (b *binder) target(t *base, needed ...sql.PrivilegeType) (write.Target, err
 		return write.Target{}, err
 	}
 	target := write.Target{Table: table, Stored: t.scan.Table, Key: t.scan.Key(), Record: t.scan.Record()}
+	if chosen := t.path[len(t.path)-1].partitions; chosen != "" {
+		if target.InPartitions, err = Stored(t.scan.Table.Layout, chosen); err != nil {
+			return target, err
+		}
+	}
 	if view := t.named(); view.view != nil {
 		target.View = view.name.Database + "." + view.name.Table
 	}

@@ -54,6 +54,8 @@ type Result struct {
 	Name     string
 	Type     value.Type
 	Nullable bool
+	// Unnamed says that the name is the text of an expression.
+	Unnamed bool
 	Origin
 }
 
@@ -147,6 +149,7 @@ func (b *binder) finish(q *query) *Statement {
 	b.Query = q.Query
 	for i, output := range q.Outputs {
 		b.Results = append(b.Results, Result{Name: q.names[i], Type: output.Type, Nullable: output.Nullable, Origin: q.origins[i]})
+		b.Results[i].Unnamed = q.first != nil && q.first.items[i].unnamed
 	}
 	return b.Statement
 }

@@ -12,6 +12,10 @@ import (
 
 func (b *binder) delete(n *ast.Delete, ignore bool) error {
 	clauses := search{n.With, n.TableExprs, n.Where, n.OrderBy, n.Limit, sql.PrivilegeType_Delete}
+	if only, ok := n.TableExprs[0].(*ast.AliasedTableExpr); ok && len(n.Partitions) > 0 {
+		chosen := *only
+		chosen.Partitions, clauses.from = n.Partitions, ast.TableExprs{&chosen}
+	}
 	if err := b.searchedTables(clauses); err != nil {
 		return err
 	}

@@ -131,8 +131,12 @@ func (b *binder) grouping(call *ast.FuncExpr) (*expr.Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.rollup == nil || s.inAggregate || !s.clause.afterGrouping() {
+	if len(s.keys) == 0 || s.inAggregate || !s.clause.afterGrouping() {
 		return nil, errGroupFunction()
+	}
+	keys, level := s.keys, b.x.Int(int64(len(s.keys)))
+	if s.rollup != nil {
+		keys, level = s.rollup.values, s.rollup.level
 	}
 	s.aggregateCalls++
 	bits := b.x.Int(0)
@@ -141,11 +145,11 @@ func (b *binder) grouping(call *ast.FuncExpr) (*expr.Expr, error) {
 		if err != nil {
 			return nil, err
 		}
-		key := slices.IndexFunc(s.rollup.values, func(v *expr.Expr) bool { return b.x.Equal(arg, v) })
+		key := slices.IndexFunc(keys, func(v *expr.Expr) bool { return b.x.Equal(arg, v) })
 		if key < 0 {
 			return nil, sqlerr.New(groupingNotGrouped, "Argument #%d of GROUPING function is not in GROUP BY", n+1)
 		}
-		totalled, err := b.x.Compare(expr.OpLessOrEqual, s.rollup.level, b.x.Int(int64(key)))
+		totalled, err := b.x.Compare(expr.OpLessOrEqual, level, b.x.Int(int64(key)))
 		if err == nil {
 			bits, err = b.x.Call("*", bits, b.x.Int(2))
 		}

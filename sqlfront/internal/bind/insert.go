@@ -26,10 +26,10 @@ type insertion struct {
 }
 
 // beginInsert opens a block whose FROM is the table or view that is written.
-func (b *binder) beginInsert(table ast.TableName, statement *write.Insert, needed []sql.PrivilegeType) (*insertion, error) {
+func (b *binder) beginInsert(table *ast.AliasedTableExpr, statement *write.Insert, needed []sql.PrivilegeType) (*insertion, error) {
 	b.enterBlock()
 	b.Change.Statement = statement
-	s, err := b.writtenTable(&ast.AliasedTableExpr{Expr: table}, needed...)
+	s, err := b.writtenTable(table, needed...)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (b *binder) insert(n *ast.Insert) error {
 		return sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: REPLACE takes neither IGNORE nor ON DUPLICATE KEY UPDATE")
 	}
 	needed := insertPrivileges(statement.Replace, len(n.OnDup) > 0)
-	ins, err := b.beginInsert(n.Table, statement, needed)
+	ins, err := b.beginInsert(&ast.AliasedTableExpr{Expr: n.Table, Partitions: n.Partitions}, statement, needed)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (b *binder) load(n *ast.Load) (err error) {
 	// A client cannot be stopped half way through its file, so LOCAL implies IGNORE.
 	statement.Ignore = !statement.Replace && (file.Local || n.IgnoreOrReplace != "")
 	needed := insertPrivileges(statement.Replace, false)
-	ins, err := b.beginInsert(n.Table, statement, needed)
+	ins, err := b.beginInsert(&ast.AliasedTableExpr{Expr: n.Table, Partitions: n.Partition}, statement, needed)
 	if err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func (b *binder) columnFunction(tree ast.Expr) (*expr.Expr, error) {
 		_, err := b.name(inserted.Name)
 		return b.x.Null(), err // Outside an upsert it is NULL.
 	}
-	name := &ast.ColName{Name: ast.NewColIdent(tree.(*ast.Default).ColName)}
+	name := syntax.DefaultColumn(tree.(*ast.Default))
 	if name.Name.IsEmpty() {
 		return nil, sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax near 'DEFAULT'")
 	}

@@ -7,6 +7,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
 )
@@ -59,6 +60,8 @@ type source struct {
 	scan            *logical.Scan // of a stored table
 	query           *query        // of a view, a derived table or a common table expression
 	view            *ast.ViewSpec // of a view
+	// partitions is the condition on the rows of those that a PARTITION clause chooses, or empty.
+	partitions codec.Text
 }
 
 // column is a name for a column id.
@@ -154,7 +157,23 @@ func (r relation) find(name *ast.ColName, in clause) (found *column, _ error) {
 			found = &columns[i]
 		}
 	}
+	if found == nil && strings.EqualFold(wanted, "_rowid") && (len(r.sources) == 1 || !name.Qualifier.IsEmpty()) {
+		return rowID(slices.Concat(lists...)), nil
+	}
 	return found, nil
+}
+
+// rowID returns the column that is alone its table's primary key, if that is an integer, or nil.
+func rowID(columns []column) *column {
+	for i, c := range columns {
+		if c.origin.Layout == nil || !c.value.Type.IsInteger() {
+			continue
+		}
+		if key := c.origin.Layout.Indexes[0].Parts; len(key) == 1 && key[0].Position == c.origin.Position {
+			return &columns[i]
+		}
+	}
+	return nil
 }
 
 // spell returns a name as messages show it.

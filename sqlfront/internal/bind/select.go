@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
@@ -20,6 +21,8 @@ type query struct {
 	number  int // of its first block
 	// scope is that of its only block. It is nil for a set operation.
 	scope *scope
+	// first is the block that names the outputs, or nil for VALUES.
+	first *block
 }
 
 func (q *query) add(name string, e *expr.Expr, origin Origin) {
@@ -57,7 +60,7 @@ type item struct {
 	column *column    // if it is a column of the block's own FROM
 	value  *expr.Expr // nil until it is bound
 
-	hasAggregate, hasWindow bool
+	unnamed, hasAggregate, hasWindow bool
 }
 
 func (k *block) grouped() bool { return len(k.keys) > 0 || len(k.aggregates) > 0 }
@@ -154,7 +157,8 @@ func (b *binder) listItems(n *ast.Select) error {
 				}
 			}
 		case *ast.AliasedExpr:
-			i := &item{name: nameOf(e), tree: e.Expr}
+			_, isName := unparenthesized(e.Expr).(*ast.ColName)
+			i := &item{name: nameOf(e), tree: e.Expr, unnamed: e.As.IsEmpty() && !isName}
 			if name, ok := unparenthesized(e.Expr).(*ast.ColName); ok && b.programVariable(name) == nil {
 				i.column, _ = s.from.find(name, fieldList) // Binding the item reports any error.
 			}
@@ -184,7 +188,7 @@ func (r relation) star(table ast.TableName) ([]column, error) {
 // nameOf returns the name of the result column of an item.
 func nameOf(e *ast.AliasedExpr) string {
 	if !e.As.IsEmpty() {
-		return e.As.String()
+		return strings.TrimLeft(e.As.String(), " ")
 	}
 	switch n := unparenthesized(e.Expr).(type) {
 	case *ast.ColName:
@@ -290,7 +294,7 @@ func (s *scope) orderItem(name *ast.ColName) (*item, error) {
 // assemble stacks the clauses of the current block in the order in which SQL applies them.
 func (b *binder) assemble(distinct bool, limit *ast.Limit) (_ *query, err error) {
 	s := b.scope
-	q := &query{number: s.number, scope: s}
+	q := &query{number: s.number, scope: s, first: s.block}
 	for _, i := range s.items {
 		e, origin := i.value, Origin{}
 		if len(s.keys) == 0 && s.grouped() && b.ungrouped(e, nil) != nil {

@@ -117,7 +117,7 @@ func (b *binder) combine(operator setOperator, like []*expr.Expr, branches []*qu
 	for _, branch := range branches {
 		node.Branches = append(node.Branches, branch.Query)
 	}
-	q := &query{number: branches[0].number}
+	q := &query{number: branches[0].number, first: branches[0].first}
 	for i, name := range branches[0].names {
 		q.add(name, b.newColumn(name, like[i].Type, like[i].Nullable), Origin{})
 	}

@@ -52,6 +52,14 @@ func (b *binder) tableName(t ast.TableName) (engine.Name, error) {
 
 // namedTable binds a table, a view or a virtual table. The caller has checked the privilege.
 func (b *binder) namedTable(n *ast.AliasedTableExpr, name engine.Name, alias string, lock rowLock) (relation, error) {
+	whole, err := b.wholeTable(n, name, alias, lock)
+	if err != nil || len(n.Partitions) == 0 {
+		return whole, err
+	}
+	return b.choosePartitions(whole, n.Partitions)
+}
+
+func (b *binder) wholeTable(n *ast.AliasedTableExpr, name engine.Name, alias string, lock rowLock) (relation, error) {
 	if n.AsOf != nil {
 		return b.pastTable(n, name, alias, lock)
 	}
@@ -140,13 +148,9 @@ func (b *binder) indexExpressions(s *source) {
 		if !stored.Functional {
 			continue
 		}
-		columns := make([]RowColumn, len(s.columns))
-		for i, c := range s.columns {
-			columns[i] = RowColumn{c.name, c.value}
-		}
 		// An expression that does not bind only leaves its index unused.
 		if tree, err := ParseStored(stored.Generated); err == nil {
-			if e, err := Row(b.x, s.alias, columns, tree); err == nil {
+			if e, err := Row(b.x, s.alias, s.rowColumns(), tree); err == nil {
 				s.scan.Computed = append(s.scan.Computed, logical.Definition{Column: s.scan.Column(position), Value: e})
 			}
 		}

@@ -107,7 +107,9 @@ func (b *binder) windowCall(tree *ast.FuncExpr) (call logical.WindowCall, result
 	if signature.result != (value.Type{}) {
 		return call, b.newColumn(call.Name, signature.result, false), err
 	}
-	return call, b.columnLike(call.Name, nullable(call.Args[0])), err
+	like := *nullable(call.Args[0])
+	like.Type.Zerofill = false
+	return call, b.columnLike(call.Name, &like), err
 }
 
 // checkCount refuses an argument that counts rows unless it is an integer that stands still.

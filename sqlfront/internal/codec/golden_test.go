@@ -57,7 +57,7 @@ func TestFieldsAndKeysKeepTheirBytes(t *testing.T) {
 	requireGolden(t, "testdata/values.golden", got.String())
 }
 
-// The weights are the SQL library's. If an upgrade changes one, stored indexes are
+// The weights come from libraries. If an upgrade changes one, stored indexes are
 // out of order: keep the old weights, or give the format a new version.
 func TestCollationsKeepTheirWeights(t *testing.T) {
 	var characters []rune

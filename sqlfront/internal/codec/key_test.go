@@ -9,6 +9,8 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // compareText is the standard's rule, with no thought for speed: under PAD SPACE
@@ -93,7 +95,7 @@ func TestEveryCollationKeepsItsOrder(t *testing.T) {
 		if !ok {
 			break
 		}
-		if c, err := New(Type{Name: "varchar", Length: 8, Collation: collation.Name}); err == nil {
+		if c, err := New(Type{Name: "varchar", Length: 8, Collation: collation.Name}); err == nil && value.LibraryCollation(collation.ID) == collation.ID {
 			codecs = append(codecs, c)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 // Storable returns the type of a column that holds the values of any type.
 func Storable(t value.Type) value.Type {
-	t.Hex, t.Boolean = false, false
+	t.Hex, t.Dated, t.Boolean = false, false, false
 	switch t.Base {
 	case value.Null:
 		return value.BytesType(0)

@@ -2,6 +2,7 @@ package codec
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
@@ -128,14 +129,20 @@ func (t Type) build(base query.Type, collation sql.CollationID) (sql.Type, error
 }
 
 func (t Type) buildCollated(base query.Type, collation sql.CollationID) (sql.Type, error) {
-	if collation == sql.Collation_Unspecified || !value.IsStorable(collation) {
-		return nil, sql.ErrCollationNotYetImplementedTemp.New(t.Collation)
+	if collation == sql.Collation_Unspecified || !value.HasWeights(collation) {
+		return nil, fmt.Errorf("collation %q: %w", t.Collation, ErrNewerFormat)
+	}
+	collation = value.LibraryCollation(collation)
+	// The library refuses members that are equal, which MySQL may have. So it gets their numbers.
+	numbers := make([]string, len(t.Members))
+	for i := range numbers {
+		numbers[i] = strconv.Itoa(i + 1)
 	}
 	switch base {
 	case sqltypes.Enum:
-		return types.CreateEnumType(convertStrings[string](t.Members), collation)
+		return types.CreateEnumType(numbers, collation)
 	case sqltypes.Set:
-		return types.CreateSetType(convertStrings[string](t.Members), collation)
+		return types.CreateSetType(numbers, collation)
 	}
 	return types.CreateString(base, t.Length, collation)
 }

@@ -13,6 +13,12 @@ import (
 // valueType returns the type that the library's stands for, with what the library cannot hold.
 func (t Type) valueType(library sql.Type) value.Type {
 	v := value.TypeOf(library)
+	if v.IsText() {
+		v.Collation, _ = sql.ParseCollation("", t.Collation, false) // The library's type was made from it.
+	}
+	if v.HasMembers() {
+		v = value.MemberType(v.Base, convertStrings[string](t.Members), v.Collation)
+	}
 	if v.IsFloat() && t.Length > 0 {
 		v.Length, v.Scale = uint32(t.Length), uint8(t.Scale)
 	}

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -64,8 +65,10 @@ func (r *run) privilegesToAlter(s *ast.AlterTable) (needed []sql.PrivilegeType) 
 // apply edits the draft. As in MySQL the clauses are not a sequence: whatever is
 // dropped or changed is named as the table had it, and whatever is added sees the result.
 func (d *draft) apply(clauses []*ast.DDL) error {
-	d.keepOptions()
-	for _, step := range []func(*ast.DDL) error{d.applyOptions, d.applyDrop, d.applyRename} {
+	if err := d.applyOptions(); err != nil {
+		return err
+	}
+	for _, step := range []func(*ast.DDL) error{d.applyKeySwitch, d.applyDrop, d.applyRename} {
 		for _, clause := range clauses {
 			if err := step(clause); err != nil {
 				return err
@@ -80,26 +83,14 @@ func (d *draft) apply(clauses []*ast.DDL) error {
 			return err
 		}
 	}
-	return d.applySwitches()
+	return cmp.Or(d.applySwitches(), d.checkOrder())
 }
 
-func (d *draft) applyOptions(clause *ast.DDL) error {
-	switch {
-	case clause.AlterCommentSpec != nil:
-		return d.setOptions([]*ast.TableOption{{Name: "comment", Value: clause.AlterCommentSpec.Comment}})
-	case clause.AutoIncSpec != nil:
-		return d.setAutoIncrement(ast.String(clause.AutoIncSpec.Value))
-	case clause.IndexSpec != nil && slices.Contains([]string{"disable", "enable"}, strings.ToLower(clause.IndexSpec.Action)):
+// applyKeySwitch answers DISABLE KEYS and ENABLE KEYS as InnoDB does.
+func (d *draft) applyKeySwitch(clause *ast.DDL) error {
+	if clause.IndexSpec != nil && slices.Contains([]string{"disable", "enable"}, strings.ToLower(clause.IndexSpec.Action)) {
 		d.note(sqlerr.New(noSuchOption, "Table storage engine for '%s' doesn't have this option", d.name.Table))
-		return nil
-	case clause.AlterCollationSpec == nil:
-		return nil
 	}
-	collation, err := parseCollation(clause.AlterCollationSpec.CharacterSet, clause.AlterCollationSpec.Collation)
-	if err != nil {
-		return err
-	}
-	d.table.Collation = collation.Name()
 	return nil
 }
 

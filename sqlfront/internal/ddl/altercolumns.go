@@ -27,7 +27,7 @@ func (d *draft) applyColumns(clauses []*ast.DDL) error {
 			return err
 		}
 	}
-	if err := d.followColumns(redefined); err != nil {
+	if err := d.followColumns(redefined, clauses); err != nil {
 		return err
 	}
 	for _, clause := range clauses {
@@ -85,14 +85,17 @@ func (d *draft) setDefault(spec *ast.DefaultSpec) error {
 
 // followColumns brings the rest of the old definition into line with the columns
 // that were dropped or renamed. No expression may be left with such a name.
-func (d *draft) followColumns(redefined map[*column]bool) error {
+func (d *draft) followColumns(redefined map[*column]bool, clauses []*ast.DDL) error {
 	for _, old := range d.old.Columns {
 		c := d.oldColumn(old.Name)
 		if old.Functional || c != nil && ast.NewColIdent(c.name).EqualString(old.Name) {
 			continue
 		}
 		if c == nil {
-			if err := d.dropFromKeys(old.Name); err != nil {
+			addsIt := func(c *ast.DDL) bool {
+				return c.ColumnAction == ast.AddStr && c.TableSpec.Columns[0].Name.EqualString(old.Name)
+			}
+			if err := d.dropFromKeys(old.Name, slices.ContainsFunc(clauses, addsIt)); err != nil {
 				return err
 			}
 		}
@@ -103,10 +106,16 @@ func (d *draft) followColumns(redefined map[*column]bool) error {
 	return nil
 }
 
-func (d *draft) dropFromKeys(name string) error {
+// dropFromKeys takes a column out of indexes. If the statement adds another of its name, that takes its place.
+func (d *draft) dropFromKeys(name string, replaced bool) error {
 	isDropped := func(p *part) bool { return p.column != nil && p.column.old != nil && p.column.old.Name == name }
 	if key := first(d.foreignKeys, func(key *foreignKey) bool { return slices.ContainsFunc(key.parts, isDropped) }); key != nil {
 		return sqlerr.New(childColumnNeeded, "Cannot drop column '%s': needed in a foreign key constraint '%s'", name, key.Name)
+	}
+	for _, x := range d.indexes {
+		if p := first(x.parts, isDropped); p != nil && replaced {
+			p.column, p.name = nil, name
+		}
 	}
 	remove(&d.indexes, func(x *index) bool { return remove(&x.parts, isDropped) && len(x.parts) == 0 })
 	// A check on that column alone goes with it.

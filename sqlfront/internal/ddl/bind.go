@@ -68,7 +68,7 @@ func (d *draft) bindTypes() error {
 	}
 	for _, c := range d.columns {
 		if c.declared != nil {
-			if c.Type, err = scalar.ColumnType(c.declared, collation); err != nil {
+			if c.Type, err = scalar.NamedType(c.declared, collation, c.name); err != nil {
 				return err
 			}
 			if err := d.checkType(c); err != nil {

@@ -4,6 +4,10 @@ import "github.com/layersql/layersql/sqlfront/internal/sqlerr"
 
 // MySQL's numbers for faults in a definition.
 const (
+	textInPlaceOfVarchar      sqlerr.Code = 1246
+	unknownEngine             sqlerr.Code = 1286
+	duplicateMember           sqlerr.Code = 1291
+	optionIgnored             sqlerr.Code = 1618
 	databaseExists            sqlerr.Code = 1007
 	noDatabaseToDrop          sqlerr.Code = 1008
 	noSuchOption              sqlerr.Code = 1031

@@ -1,15 +1,13 @@
 package ddl
 
 import (
-	"strconv"
+	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
-	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -64,56 +62,17 @@ func (r *run) draftFrom(spec *ast.TableSpec, name engine.Name, temporary bool) (
 		defaultEngine = "default_tmp_storage_engine"
 	}
 	d.table.Engine = engines[strings.ToUpper(r.variable(defaultEngine))]
-	d.keepOptions()
-	if spec == nil {
-		return d, nil
-	}
-	if err := d.setOptions(spec.TableOpts); err != nil {
-		return nil, err
+	if err := d.applyOptions(); err != nil || spec == nil {
+		return d, err
 	}
 	return d, d.addElements(spec)
 }
 
-// setOptions applies those that the tree has. See keepOptions for the others.
-func (d *draft) setOptions(options []*ast.TableOption) error {
-	var charset, collate string
-	for _, option := range options {
-		switch strings.ToLower(option.Name) {
-		case "character set", "charset":
-			charset = option.Value
-		case "collate":
-			collate = option.Value
-		case "comment":
-			if utf8.RuneCountInString(option.Value) > longestTableComment {
-				return sqlerr.New(tableCommentTooLong, "Comment for table '%s' is too long (max = %d)", d.name.Table, longestTableComment)
-			}
-			d.table.Comment = codec.Text(option.Value)
-		case "auto_increment":
-			if err := d.setAutoIncrement(option.Value); err != nil {
-				return err
-			}
-		}
-	}
-	if charset == "" && collate == "" {
-		return nil
-	}
-	collation, err := parseCollation(charset, collate)
-	d.table.Collation = collation.Name()
-	return err
-}
-
-func (d *draft) setAutoIncrement(number string) error {
-	whole, _, _ := strings.Cut(number, ".")
-	next, err := strconv.ParseUint(whole, 10, 64)
-	if err != nil {
-		return sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax; AUTO_INCREMENT takes a whole number, not '%s'", number)
-	}
-	d.nextAutoIncrement = &next
-	return nil
-}
-
 // draftLike copies all but the foreign keys and the names of checks.
 func (r *run) draftLike(given ast.TableName, name engine.Name, temporary bool) (*draft, error) {
+	if r.Host.IsSystem(cmp.Or(given.DbQualifier.String(), r.ctx.GetCurrentDatabase())) {
+		return r.draftLikeSystem(given, name, temporary)
+	}
 	from, err := r.target(given, sql.PrivilegeType_Select)
 	if err != nil {
 		return nil, err
@@ -137,6 +96,20 @@ func (r *run) draftLike(given ast.TableName, name engine.Name, temporary bool) (
 		c.Name = ""
 	}
 	return d, nil
+}
+
+// draftLikeSystem copies the columns of a table that is not stored.
+func (r *run) draftLikeSystem(given ast.TableName, name engine.Name, temporary bool) (*draft, error) {
+	all := &ast.Select{SelectExprs: ast.SelectExprs{&ast.StarExpr{}}, From: ast.TableExprs{&ast.AliasedTableExpr{Expr: given}}}
+	bound, err := r.Host.Bind(all)
+	if err != nil {
+		return nil, err
+	}
+	d, err := r.draftFrom(nil, name, temporary)
+	if err == nil {
+		_, err = d.addSelected(bound.Results)
+	}
+	return d, err
 }
 
 // create finishes the draft of a new table, and stages the table.

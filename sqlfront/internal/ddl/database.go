@@ -13,6 +13,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 var databasePrivileges = map[string]sql.PrivilegeType{
@@ -54,7 +55,7 @@ func (r *run) defineDatabase(s *ast.DBDDL) error {
 		}
 		collate = r.variable("collation_server")
 	}
-	collation, err := parseCollation(charset, collate)
+	collation, err := value.ParseCollation(charset, collate)
 	if err != nil {
 		return err
 	}
@@ -121,15 +122,6 @@ func setCollation(ctx context.Context, txn *rowstore.Txn, name string, collation
 		return err
 	}
 	return txn.Engine().PutDatabase(database.Name, stored)
-}
-
-// parseCollation refuses a collation that the library names but cannot sort by.
-func parseCollation(charset, collate string) (sql.CollationID, error) {
-	collation, err := sql.ParseCollation(charset, collate, false)
-	if err == nil && (collation.Sorter() == nil || collation.CharacterSet().Encoder() == nil) {
-		err = sqlerr.Unsupported("the collation " + collation.Name())
-	}
-	return collation, err
 }
 
 func (r *run) dropDatabase(name string, ifExists bool) error {

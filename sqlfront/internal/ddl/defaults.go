@@ -99,6 +99,9 @@ func (d *draft) literalFor(c *column, given value.Value, from value.Type) (codec
 	}
 	// MySQL refuses the zero date as a default in strict mode. Released versions took it, and schemas rely on that.
 	ctx := value.Context{Zone: d.Env.Zone, Mode: d.Env.Mode &^ value.NoZeroDate, Now: d.Env.Now}
+	if !ctx.Mode.Has(value.StrictMode) {
+		ctx.Mode &^= value.NoZeroInDate
+	}
 	v, loss := value.Store(&ctx, given, from, c.Type)
 	if !loss.IsSlight() {
 		return "", errInvalidDefault(c)

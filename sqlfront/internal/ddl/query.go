@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -9,6 +11,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/result"
+	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 	"github.com/layersql/layersql/sqlfront/internal/write"
@@ -33,7 +36,11 @@ func (d *draft) createFromQuery(tree ast.SelectStatement) error {
 	if err != nil {
 		return err
 	}
-	d.affected, err = d.fill(table, func(m *write.Maker, add func() error) error {
+	fill := d.fill
+	if d.statement.Table.OnDuplicate != "" {
+		fill = d.fillInTurn
+	}
+	d.affected, err = fill(table, func(m *write.Maker, add func() error) error {
 		rows, err := query.Open()
 		if err != nil {
 			return err
@@ -52,6 +59,39 @@ func (d *draft) createFromQuery(tree ast.SelectStatement) error {
 		return err
 	}
 	return d.verifyRows(d.Txn.Current(table), true)
+}
+
+// fillInTurn is fill for IGNORE and REPLACE, under which each row must find those before it.
+func (d *draft) fillInTurn(table rowstore.Table, feed func(m *write.Maker, add func() error) error) (affected int, _ error) {
+	m, err := d.newMaker(table.Layout)
+	if err != nil {
+		return 0, err
+	}
+	ignores := d.statement.Table.OnDuplicate == "IGNORE"
+	d.Env.Strict = d.Env.Strict && !ignores
+	var old codec.Row
+	err = feed(m, func() error {
+		row, err := m.Finish()
+		for err = cmp.Or(err, d.Env.Failure()); err == nil; {
+			if err = d.Txn.Insert(d.ctx, table, row, rowstore.ForUpdate); err == nil {
+				affected++
+				return nil
+			}
+			duplicate, ok := errors.AsType[*rowstore.Duplicate](err)
+			if !ok || ignores {
+				break
+			}
+			if _, err = d.Txn.Reread(table, duplicate.Key, &old); err == nil {
+				affected, err = affected+1, d.Txn.Delete(d.ctx, table, duplicate.Key, &old)
+			}
+		}
+		if fault := sqlerr.From(err); ignores && write.Skippable(fault) {
+			d.Env.Warn(sqlerr.Code(fault.Num), "%s", fault.Message)
+			return nil
+		}
+		return err
+	})
+	return affected, err
 }
 
 // addSelected returns the column for each of a query's. They come last in the table, in the query's order.

@@ -3,6 +3,7 @@ package ddl
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -251,3 +252,7 @@ func (r *run) variable(name string) string {
 }
 
 func (r *run) checksForeignKeys() bool { return r.variable("foreign_key_checks") != "0" }
+
+func (r *run) hasMode(flag string) bool {
+	return slices.Contains(strings.Split(r.variable("sql_mode"), ","), flag)
+}

@@ -3,7 +3,6 @@ package ddl
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
@@ -136,6 +135,9 @@ func (d *draft) carry(m *write.Maker, position int, c *column, old *codec.Row, c
 	case from.Base == value.Enum && c.Type.Base == value.Enum && v.Uint() == 0: // what an ENUM holds in place of an invalid value
 		return m.Keep(position, field)
 	}
+	if from.Base == value.Bit && c.Type.IsString() {
+		from = from.AsNumber() // It becomes its digits.
+	}
 	err = m.Set(position, v, from)
 	if from.Base == value.VarChar && c.Type.Base == value.VarChar && sqlerr.Is(err, sqlerr.DataTooLong) {
 		return sqlerr.New(sqlerr.DataTruncated, "Data truncated for column '%s' at row %d", c.name, m.Count())
@@ -186,7 +188,7 @@ func (d *draft) newMaker(layout *rowstore.Layout) (*write.Maker, error) {
 		return nil, err
 	}
 	m := write.NewMaker(bound, d.Env)
-	m.KeepsZero = strings.Contains(d.variable("sql_mode"), sql.NoAutoValueOnZero)
+	m.KeepsZero = d.hasMode(sql.NoAutoValueOnZero)
 	if d.nextAutoIncrement != nil {
 		m.Last = max(*d.nextAutoIncrement, 1) - 1
 	}

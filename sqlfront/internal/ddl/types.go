@@ -3,11 +3,13 @@ package ddl
 import (
 	"math"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
 	"github.com/dolthub/go-mysql-server/sql/types"
 
+	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -24,14 +26,40 @@ func (d *draft) checkType(c *column) error {
 	if err := c.bindReferenceSystem(); err != nil {
 		return err
 	}
-	c.Type = codec.Storable(c.Type)
-	if c.Type.IsString() {
-		if _, err := parseCollation("", c.Type.Collation.Name()); err != nil {
-			return err
+	if t := c.Type; t.Base == value.VarChar && t.MaxBytes() > maxRowSize {
+		if d.Env.Mode.Has(value.StrictMode) || c.defaultValue.exists() && !isNull(c.defaultValue.tree) {
+			return scalar.ErrTooLong(c.name, maxRowSize/t.Collation.CharacterSet().MaxLength())
 		}
+		c.Type.Base, c.Type.Length = value.Text, uint32(min(t.MaxBytes(), value.MaxLength))
+		d.note(sqlerr.New(textInPlaceOfVarchar, "Converting column '%s' from %s to %s", c.name,
+			strings.ToUpper(t.Name()), strings.ToUpper(value.Type{Base: value.Text, Length: maxRowSize, Collation: t.Collation}.Name())))
 	}
+	if err := d.checkMembers(c); err != nil {
+		return err
+	}
+	c.Type = codec.Storable(c.Type)
 	if utf8.RuneCountInString(string(c.comment)) > longestComment {
 		return sqlerr.New(columnCommentTooLong, "Comment for field '%s' is too long (max = %d)", c.name, longestComment)
+	}
+	return nil
+}
+
+// checkMembers refuses equal members of an ENUM or a SET, if the mode is strict.
+func (d *draft) checkMembers(c *column) error {
+	if !c.Type.HasMembers() {
+		return nil
+	}
+	seen := map[string]bool{}
+	for _, name := range c.Type.Members.Names {
+		key := string(c.Type.Collator().AppendKey(nil, name, 0))
+		if seen[key] {
+			err := sqlerr.New(duplicateMember, "Column '%s' has duplicated value '%s' in %s", c.name, name, strings.ToUpper(c.Type.Name()))
+			if d.Env.Mode.Has(value.StrictMode) {
+				return err
+			}
+			d.note(err)
+		}
+		seen[key] = true
 	}
 	return nil
 }

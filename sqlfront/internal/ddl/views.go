@@ -125,16 +125,28 @@ func viewColumns(given ast.Columns, results []bind.Result) ([]string, error) {
 			"SELECT list and column names list have different column counts")
 	}
 	names, listed := make([]string, len(results)), len(given) > 0
+	generated := make([]bool, len(results)) // the name is an expression's text
 	for i, result := range results {
 		if len(given) > 0 {
 			names[i] = given[i].String()
-		} else if names[i] = result.Name; checkName(result.Name, wrongColumnName, "column") != nil {
+			continue
+		}
+		names[i], generated[i] = result.Name, result.Unnamed
+		if checkName(result.Name, wrongColumnName, "column") != nil {
 			names[i], listed = fmt.Sprintf("Name_exp_%d", i+1), true
 		}
+	}
+	for i := range names {
 		if err := checkName(names[i], wrongColumnName, "column"); err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(names[:i], func(other string) bool { return strings.EqualFold(other, names[i]) }) {
+		switch earlier := indexOfName(names[:i], names[i]); {
+		case earlier < 0:
+		case generated[i]:
+			names[i], listed = unusedName(names[i], names[:i]), true
+		case generated[earlier]:
+			names[earlier], listed = unusedName(names[earlier], names[:i]), true
+		default:
 			return nil, errDuplicateColumn(names[i])
 		}
 	}
@@ -142,6 +154,21 @@ func viewColumns(given ast.Columns, results []bind.Result) ([]string, error) {
 		return nil, nil
 	}
 	return names, nil
+}
+
+func indexOfName(names []string, name string) int {
+	return slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+// unusedName returns MySQL's name for an expression whose text another column has as its name.
+func unusedName(text string, taken []string) string {
+	name := "Name_exp_" + text
+	for n := 1; ; n++ {
+		if name = fmt.Sprintf("%.*s", sql.MaxIdentifierLength, name); indexOfName(taken, name) < 0 {
+			return name
+		}
+		name = fmt.Sprintf("Name_exp_%d_%s", n, text)
+	}
 }
 
 // expandStar returns the columns that a query block, whose one item is a star, has now.

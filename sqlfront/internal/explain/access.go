@@ -91,7 +91,7 @@ func (k usedKey) name() string { return k.index.Name }
 // length is the size that the parts have in a key of MySQL's, from which its users tell how many they are.
 func (k usedKey) length() (bytes int64) {
 	for _, part := range k.parts {
-		if bytes += partLength(value.TypeOf(part.Codec.Type()), int64(part.Prefix)); part.Nullable {
+		if bytes += partLength(part.Codec.ValueType(), int64(part.Prefix)); part.Nullable {
 			bytes++
 		}
 	}

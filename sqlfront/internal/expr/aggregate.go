@@ -138,7 +138,7 @@ func bindBest(order int) func(*Builder, *Aggregate) error {
 			arg = b.Convert(arg, value.StringType(arg.Type.Width(), arg.Type.Collation))
 		}
 		a.Type, a.Strength = arg.Type, a.Args[0].Strength
-		a.Type.Hex, a.Type.Boolean = false, false
+		a.Type.Hex, a.Type.Boolean, a.Type.Zerofill = false, false, false
 		domain := value.DomainOf(a.Type)
 		a.New = func() Accumulator { return &best{arg: arg.Eval, domain: domain, order: order} }
 		return nil

@@ -82,7 +82,7 @@ func (b *Builder) Pinned() []int { return slices.Sorted(maps.Keys(b.pinned)) }
 
 // Column reads a register.
 func (b *Builder) Column(id ColumnID, t value.Type, nullable bool) *Expr {
-	t.Hex = false
+	t.Hex, t.Dated = false, false
 	return &Expr{
 		Op: OpColumn, Column: id, Type: t, Nullable: nullable, Volatility: PerRow, Strength: strengthOf(t, Implicit),
 		Eval: func(env *Env) (value.Value, error) { return env.Columns[id], nil },
@@ -135,7 +135,7 @@ func (b *Builder) Param(index int) *Expr {
 
 // Subquery asks [Env.Subqueries] for its value.
 func (b *Builder) Subquery(index int, t value.Type, nullable bool, volatility Volatility, left ...*Expr) *Expr {
-	t.Hex = false
+	t.Hex, t.Dated = false, false
 	return &Expr{
 		Op: OpSubquery, Index: index, Args: left, Type: t, Nullable: nullable,
 		Volatility: max(volatility, PerExecution, volatilityOf(left)), Strength: strengthOf(t, Implicit),

@@ -58,6 +58,11 @@ func castToInteger(env *Env, v value.Value, from value.Type, unsigned bool) valu
 		return value.Wide{}.Value(unsigned)
 	}
 	n := env.ToInt(v, from)
+	if from.Base == value.Decimal {
+		if _, fits := value.DecimalToInt(v); !fits || !n.Fits(false) && (n.Negative || !unsigned) {
+			env.WarnTruncated("DECIMAL", env.ToText(v, from))
+		}
+	}
 	if n.Negative || from.IsFloat() || from.Base == value.Decimal && !unsigned {
 		n = value.Signed(n.Clamp())
 	}

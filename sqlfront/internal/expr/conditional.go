@@ -184,6 +184,7 @@ func extreme(operation string, greatest bool) func(*Builder, []*Expr) (*Expr, er
 			t, strength = value.StringType(-1, t.TextCollation(b.Collation)), Implicit
 		}
 		compared := b.extremeType(t, args)
+		t.Dated = t.IsString() && compared.HasDate()
 		domain, operands := value.DomainOf(compared), make([]*Expr, len(args))
 		for i, arg := range args {
 			if compared.HasDate() {

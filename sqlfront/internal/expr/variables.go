@@ -69,8 +69,15 @@ func (e *Expr) mayChangeType() bool {
 
 // AssignUserVariable is @name := e.
 func (b *Builder) AssignUserVariable(name string, e *Expr) *Expr {
-	if !e.Type.IsNumber() && e.Type.Base != value.Null {
-		e = b.Convert(e, value.StringType(e.Type.Width(), e.Type.TextCollation(b.Collation)))
+	switch t := e.Type; {
+	case t.Base == value.Single:
+		e = b.Convert(e, value.DoubleType)
+	case t.Base == value.Bit || t.Zerofill:
+		t = t.AsNumber()
+		t.Zerofill = false
+		e = b.Convert(e, t)
+	case !t.IsNumber() && t.Base != value.Null:
+		e = b.Convert(e, value.StringType(t.Width(), t.TextCollation(b.Collation)))
 	}
 	if b.assigned == nil {
 		b.assigned = make(map[string]bool)

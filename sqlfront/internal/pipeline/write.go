@@ -19,6 +19,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
+	"github.com/layersql/layersql/sqlfront/internal/variables"
 	"github.com/layersql/layersql/sqlfront/internal/write"
 )
 
@@ -73,6 +74,9 @@ func (c *Conn) write(e *execution, q *candidate, s *plancache.Statement, run *ex
 	if err != nil {
 		return err
 	}
+	if done.Generated != 0 && depth == 0 && c.Settings().InsertID != 0 {
+		c.session.Assign(variables.Assignment{Name: "insert_id", Value: int64(0)})
+	}
 	e.Set = result.Set{Affected: done.Affected, InsertID: c.insertID(s.Change, done), Info: done.Info}
 	if done.UUID != "" {
 		c.session.GetLastQueryInfo().LastInsertUUID.Store(done.UUID)
@@ -92,6 +96,9 @@ func (c *Conn) feed(w *write.Writer, q *candidate, change *bind.Change, run *exe
 	settings := write.Settings{
 		ForeignKeyChecks: s.ForeignKeyChecks, KeepsZero: s.KeepsZero, FoundRows: c.client.FoundRows,
 		Sequence: rowstore.Sequence{Increment: s.AutoIncrement, Offset: s.AutoOffset},
+	}
+	if len(c.writes.running) == 1 { // not a trigger's
+		settings.InsertID = s.InsertID
 	}
 	run.Env.Strict = run.Env.Mode.Has(value.StrictMode) && !change.Ignores()
 	if err := run.Start(c.execSession()); err != nil {

@@ -128,3 +128,16 @@ func (r *reading) restoreName(column *ast.AliasedExpr) {
 func (r *reading) isRespelledVariable(column *ast.AliasedExpr) bool {
 	return r.kind(r.tokenAt(r.original(column.StartParsePos))) == Variable
 }
+
+// cutAt keeps the tokens from i on, which have been read here, from the parser.
+func (r *reading) cutAt(i int) {
+	if i < len(r.tokens) {
+		r.Text, r.tokens = r.Text[:r.tokens[i].start], r.tokens[:i]
+	}
+}
+
+// enclose puts parentheses around some tokens.
+func (r *reading) enclose(s span) {
+	r.insertBefore(s.first, "(")
+	r.insertAfter(s.end-1, ")")
+}

@@ -31,6 +31,11 @@ const shareMark = "for share "
 
 // respellLock handles the locking clause, if any, that starts with FOR at i.
 func (r *reading) respellLock(i int) {
+	if r.isAny(i+1, "UPDATE", "SHARE") && r.is(i+2, "OF") {
+		if next := r.find(span{i + 1, len(r.tokens)}, "FOR", ")", "SELECT"); r.is(next, "FOR") {
+			r.refuse("several locking clauses in one query block")
+		}
+	}
 	switch {
 	case r.is(i+1, "UPDATE"):
 		r.locking = true

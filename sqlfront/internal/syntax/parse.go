@@ -45,6 +45,8 @@ func Parse(text string, mode Mode) (s *Statement, rest string, err error) {
 }
 
 func (r *reading) parse() {
+	whole := r.Text
+	defer func() { r.Text = whole }() // See cutAt.
 	r.respellStatement(span{0, len(r.tokens)})
 	misnamed := r.respellTokens()
 	if r.err != nil {
@@ -78,17 +80,16 @@ func (r *reading) hasSelect() bool {
 // retryBudget bounds the bytes that are parsed again for one statement.
 const retryBudget = 128 << 20
 
-// parseRespelled runs the library's parser. That parser reserves some words,
-// such as PLAN and SHARED, that MySQL allows as names. So if it stops at one,
-// the word is quoted and it runs again, for as long as that gets it further.
+// parseRespelled runs the library's parser. Where that stops, the text is mended
+// and it runs again, for as long as that gets it further.
 func (r *reading) parseRespelled() ast.Statement {
 	tree, stop, reason := r.attempt()
 	for tries := min(256, retryBudget/len(r.Text)); tree == nil; tries-- {
 		settled, furthest := r.edits, stop
-		for _, i := range []int{stop, stop - 1} {
-			if tries > 0 && tree == nil && furthest == stop && r.isMisreserved(i) {
+		for _, mend := range r.mendsAt(stop) {
+			if tries > 0 && tree == nil && furthest == stop {
 				r.edits = append([]edit{}, settled...)
-				r.replace(i, 1, QuoteName(r.text(i)))
+				mend()
 				tree, furthest, _ = r.attempt()
 				furthest = max(furthest, stop)
 			}
@@ -148,6 +149,20 @@ func (r *reading) attempt() (tree ast.Statement, stop int, reason string) {
 		stop-- // It also takes the blanks after a string.
 	}
 	return nil, stop, reason
+}
+
+// mendsAt returns the edits of which one may get the parser past a token. It reserves some words, such
+// as PLAN and SHARED, that MySQL allows as names, and it takes a comparison in fewer places.
+func (r *reading) mendsAt(stop int) (mends []func()) {
+	for _, i := range []int{stop, stop - 1} {
+		if r.isMisreserved(i) {
+			mends = append(mends, func() { r.replace(i, 1, QuoteName(r.text(i))) })
+		}
+	}
+	for _, operand := range r.impliedParentheses(stop) {
+		mends = append(mends, func() { r.enclose(operand) })
+	}
+	return mends
 }
 
 func (r *reading) isMisreserved(i int) bool {

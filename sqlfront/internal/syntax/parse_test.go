@@ -38,7 +38,7 @@ var respellings = [][2]string{
 	{"INSERT LOW_PRIORITY INTO t VALUES (1)", "INSERT INTO t VALUES (1)"},
 	{"CREATE TABLE t (LIKE u)", "CREATE TABLE t LIKE u"},
 	{"CREATE TABLE t (a YEAR(4), b BLOB(300), c INT DEFAULT +1)", "CREATE TABLE t (a YEAR, b BLOB, c INT DEFAULT 1)"},
-	{"CREATE TABLE t AS WITH c AS (SELECT 1) SELECT 2", "CREATE TABLE t AS SELECT * FROM (WITH c AS (SELECT 1) SELECT 2) AS selected"},
+	{"CREATE TABLE t ENGINE = InnoDB (SELECT 1 UNION SELECT 2)", "CREATE TABLE t AS SELECT 1 UNION SELECT 2"},
 	{"ALTER TABLE t ADD (a INT, b INT)", "ALTER TABLE t ADD a INT, ADD b INT"},
 	{"DROP TABLES t, u", "DROP TABLE t, u"},
 	{"LOCK TABLE t READ", "LOCK TABLES t READ"},
@@ -117,7 +117,6 @@ func TestRefusals(t *testing.T) {
 		{"SELECT :name", sqlerr.Syntax, "near ':name'"},
 		{"CREATE FUNCTION f RETURNS INTEGER SONAME 'f.so'", sqlerr.NotSupportedYet, "loadable functions"},
 		{"CREATE TABLE t (a INT) PARTITION BY RANGE (a) SUBPARTITION BY HASH (a) (PARTITION p VALUES LESS THAN (1))", sqlerr.NotSupportedYet, "partition"},
-		{"CREATE TABLE t (a INT) ENGINE=Nope", 1286, "Nope"},
 		{"HANDLER t OPEN", sqlerr.NotSupportedYet, "HANDLER"},
 	} {
 		_, _, err := Parse(c.text, Mode{})

@@ -137,16 +137,17 @@ func (r *reading) boundRow(s span) (row []ast.Expr) {
 }
 
 func (r *reading) partitionOptions(p *Partition, s span) {
-	r.checkOptions(s)
 	for i := s.first; i < s.end && r.err == nil; i++ {
 		i = r.skip(i, "STORAGE")
 		value := r.skip(i+1, "=")
 		switch {
 		case r.is(i, "COMMENT"):
 			p.Comment = r.value(value)
+		case r.is(i, "ENGINE"), r.is(i, "DATA", "DIRECTORY"), r.is(i, "INDEX", "DIRECTORY"):
+			value = r.readOption(i) - 1
 		case r.is(i, "("):
 			r.refuse("subpartitions")
-		case !r.isAny(i, "ENGINE", "MAX_ROWS", "MIN_ROWS", "TABLESPACE", "NODEGROUP"):
+		case !r.isAny(i, "MAX_ROWS", "MIN_ROWS", "TABLESPACE", "NODEGROUP"):
 			r.unexpected(i)
 		}
 		i = value

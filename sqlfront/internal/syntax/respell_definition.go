@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 )
 
 // respellDefinition handles CREATE, ALTER and DROP.
@@ -23,12 +23,13 @@ func (r *reading) respellDefinition(s span) {
 	case r.is(object, "TABLES"):
 		r.replace(object, 1, "TABLE")
 	case r.is(object, "INDEX"):
+		r.respellIf(afterName, "TYPE", "USING")
 		r.respellIndexOptions(span{r.find(rest, "ON") + 2, s.end})
 	case r.isAny(object, "DATABASE", "SCHEMA"):
 		if r.is(s.first, "ALTER") {
 			r.replace(object, 1, "DATABASE")
 		}
-		r.checkOptions(span{object + 1, s.end})
+		r.checkDatabaseOptions(span{object + 1, s.end})
 	case r.is(s.first, "DROP", "VIEW") && s.end > afterName && r.isAny(s.end-1, "RESTRICT", "CASCADE"):
 		r.remove(s.end-1, 1)
 	case r.isAny(object, "TRIGGER", "PROCEDURE", "FUNCTION") && r.is(object+1, "IF", "NOT", "EXISTS"):
@@ -43,35 +44,77 @@ func (r *reading) respellCreateTable(s span) {
 		r.remove(s.first, 1)
 		r.remove(r.next(s.first)-1, 1)
 		return
-	case r.text(s.first) == "(" && !r.isAny(s.first+1, "SELECT", "WITH", "("):
+	case r.is(s.first, "LIKE"):
+		return
+	case r.text(s.first) == "(" && !r.opensQuery(s.first):
 		for _, element := range r.items(r.inside(s.first)) {
 			r.respellElement(element, "")
 		}
 		s.first = r.next(s.first)
 	}
-	options := span{s.first, r.find(s, "SELECT", "AS", "LIKE", "WITH", "IGNORE", "REPLACE")}
-	if r.isAny(options.end, "IGNORE", "REPLACE") {
-		r.refuse("IGNORE and REPLACE in CREATE TABLE ... SELECT")
+	i := r.readOptions(s.first)
+	for i > s.first && r.text(i) == "," && i+1 < s.end {
+		i = r.readOptions(i + 1)
 	}
-	partitions := r.readPartitioning(options)
-	r.remove(partitions.first, partitions.end-partitions.first)
-	options.end = partitions.first
-	r.checkOptions(options)
-	r.readOptions(options)
-	if with := r.find(s, "WITH"); with < r.find(s, "SELECT") && !r.is(with+1, "SYSTEM") {
-		r.insertBefore(with, "SELECT * FROM (")
-		r.insertAfter(s.end-1, ") AS selected")
+	if r.is(i, "PARTITION", "BY") {
+		i = r.readPartitioning(span{i, s.end}).end
+	}
+	if i < s.end {
+		r.readTableQuery(span{i, s.end})
+	}
+	r.cutAt(s.first)
+	if i < s.end {
+		r.insertAfter(s.first-1, " AS SELECT 1")
 	}
 }
 
+// readTableQuery parses the query of a CREATE TABLE on its own, since the parser takes few forms of query there.
+func (r *reading) readTableQuery(s span) {
+	if r.isAny(s.first, "IGNORE", "REPLACE") {
+		r.Table.OnDuplicate = strings.ToUpper(r.text(s.first))
+		s.first++
+	}
+	if s.first = r.skip(s.first, "AS"); !r.isAny(s.first, "SELECT", "WITH", "TABLE", "VALUES", "(") {
+		r.unexpected(s.first)
+		return
+	}
+	parsed, _, err := Parse(r.source(s), r.mode)
+	if err != nil {
+		r.fail(err)
+		return
+	}
+	query, ok := parsed.AST.(ast.SelectStatement)
+	if !ok || query.GetInto() != nil {
+		r.unexpected(s.first)
+	}
+	r.Locks = parsed.Locks
+	r.repairs = append(r.repairs, func(tree ast.Statement) {
+		if create, ok := tree.(*ast.DDL); ok {
+			create.OptSelect = &ast.OptSelect{Select: query}
+		}
+	})
+}
+
 func (r *reading) respellAlterTable(s span) {
-	partitions := r.readPartitionChange(s)
-	r.remove(partitions, s.end-partitions)
-	if s.end = partitions; s.first == s.end {
+	s.end = r.readPartitionChange(s)
+	if order := r.find(s, "ORDER"); r.is(order, "ORDER", "BY") {
+		for _, term := range r.items(span{order + 2, s.end}) {
+			if r.isAny(term.end-1, "ASC", "DESC") {
+				term.end--
+			}
+			name, _ := r.requiredName(term.end - 1)
+			r.Table.OrderBy = append(r.Table.OrderBy, name)
+		}
+		if s.end = order; r.text(order-1) == "," {
+			s.end--
+		}
+	}
+	r.cutAt(s.end)
+	if s.first >= s.end {
 		r.insertAfter(s.first-1, noChange)
 	}
 	for _, change := range r.items(s) {
-		r.Table.Rebuilds = r.Table.Rebuilds || r.isAny(change.first, "FORCE", "ENGINE", "CONVERT")
+		r.Table.Rebuilds = r.Table.Rebuilds || r.isAny(change.first, "FORCE", "CONVERT")
 		if !r.readSwitch(change) {
 			r.respellChange(change)
 		}
@@ -100,66 +143,25 @@ func (r *reading) respellChange(s span) {
 		}
 	case r.is(s.first, "CONVERT", "TO"):
 		r.Table.ConvertColumns = true
-		r.respellIf(s.first+2, "CHARSET", "CHARACTER SET")
+		r.takeOptions(s, s.first+2)
+	case r.is(s.first, "RENAME", "="):
+		r.remove(s.first+1, 1)
 	case r.is(s.first, "RENAME", "CONSTRAINT"): // The parser takes it, and MySQL does not.
 		r.unexpected(s.first + 1)
 	case r.is(s.first, "LOCK"):
 		r.readLockClause(s.first)
-	case r.is(s.first, "ORDER", "BY"):
-		r.refuse("ALTER TABLE ... ORDER BY")
 	case r.is(s.first+1, "TABLESPACE") && r.isAny(s.first, "DISCARD", "IMPORT"):
 		r.refuse("tablespaces")
-	case !r.isAny(s.first, "ALTER", "RENAME"):
-		r.checkOptions(s)
-		r.separateOptions(s)
-		r.readOptions(s)
+	case !r.isAny(s.first, "ALTER", "RENAME", "ALGORITHM", "FORCE", "ENABLE", "DISABLE", "WITHOUT") && !r.is(s.first, "WITH", "VALIDATION"):
+		r.takeOptions(s, s.first)
 	}
 }
 
-// separateOptions puts commas between table options, which ALTER TABLE needs here.
-func (r *reading) separateOptions(s span) {
-	for i := s.first; i < s.end; i++ {
-		r.respellIf(i, "CHARSET", "CHARACTER SET")
-		if i > s.first && !r.isAny(i-1, "DEFAULT", "=") &&
-			r.isAny(i, "ENGINE", "DEFAULT", "CHARSET", "CHARACTER", "COMMENT", "AUTO_INCREMENT", "ROW_FORMAT") {
-			if r.is(i, "DEFAULT", "COLLATE") {
-				r.remove(i, 1)
-			} else {
-				r.insertBefore(i, ", ")
-			}
-		}
+// takeOptions reads an item of ALTER TABLE that has only options from i on.
+func (r *reading) takeOptions(s span, i int) {
+	if end := r.readOptions(i); end != s.end || end == i {
+		r.unexpected(end)
 	}
-}
-
-// checkOptions refuses the options of a table or database that promise more
-// than a way of storing it.
-func (r *reading) checkOptions(s span) {
-	for i := s.first; i < s.end; i = r.next(i) {
-		value := strings.ToUpper(r.value(r.skip(i+1, "=")))
-		switch {
-		case r.is(i, "ENGINE"):
-			r.checkEngine(r.value(r.skip(i+1, "=")))
-		case r.is(i, "ENCRYPTION") && value == "Y":
-			r.refuse("ENCRYPTION")
-		case r.isAny(i, "DATA", "INDEX") && r.is(i+1, "DIRECTORY"):
-			r.refuse("DATA DIRECTORY")
-		case r.isAny(i, "TARGET_ROW_SIZE", "TOAST_TUPLE_TARGET") && r.kind(r.skip(i+1, "=")) == Integer: // The parser's own.
-			r.unexpected(i)
-		case r.is(i, "READ", "ONLY"):
-			r.refuse("read-only databases")
-		case r.is(i, "SYSTEM", "VERSIONING"):
-			r.refuse("system versioning")
-		}
-	}
-}
-
-// checkEngine accepts the engines that promise nothing beyond InnoDB.
-func (r *reading) checkEngine(name string) {
-	switch strings.ToUpper(name) {
-	case "INNODB", "MYISAM", "MEMORY", "HEAP":
-	case "ARCHIVE", "BLACKHOLE", "CSV", "FEDERATED", "MERGE", "MRG_MYISAM", "NDB", "NDBCLUSTER":
-		r.refuse("ENGINE=" + name)
-	default:
-		r.fail(sqlerr.New(1286, "Unknown storage engine '%s'", name))
-	}
+	r.Table.Rebuilds = r.Table.Rebuilds || r.find(s, "ENGINE") < s.end
+	r.replace(s.first, s.end-s.first, noChange)
 }

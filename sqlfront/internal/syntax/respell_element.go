@@ -20,10 +20,10 @@ func (r *reading) respellElement(s span, add string) {
 	switch {
 	case r.is(i, "CHECK"):
 	case r.is(i, "FOREIGN"):
-		r.removeMatch(s)
+		r.respellReference(s)
 	case r.isAny(i, "PRIMARY", "UNIQUE", "KEY", "INDEX", "FULLTEXT", "SPATIAL"):
 		columns := r.find(s, "(")
-		if r.is(columns-2, "USING") {
+		if r.is(columns-2, "USING") || r.is(columns-2, "TYPE") && r.isAny(columns-1, "BTREE", "HASH", "RTREE") {
 			r.remove(columns-2, 2) // Every index is a B-tree, as in InnoDB.
 		}
 		r.respellIndexOptions(span{columns, s.end})
@@ -32,8 +32,11 @@ func (r *reading) respellElement(s span, add string) {
 	}
 }
 
-// removeMatch drops MATCH SIMPLE, the only way that InnoDB matches foreign keys.
-func (r *reading) removeMatch(s span) {
+// respellReference drops MATCH SIMPLE, the only way that InnoDB matches foreign keys.
+func (r *reading) respellReference(s span) {
+	if _, after := r.tableName(r.find(s, "REFERENCES") + 1); after <= s.end && r.text(after) != "(" {
+		r.refuse("REFERENCES without a list of columns")
+	}
 	if match := r.find(s, "MATCH"); match < s.end {
 		if !r.is(match+1, "SIMPLE") {
 			r.refuse("MATCH FULL and MATCH PARTIAL")
@@ -45,6 +48,14 @@ func (r *reading) removeMatch(s span) {
 func (r *reading) respellIndexOptions(s span) {
 	for i := s.first; i < s.end; i = r.next(i) {
 		switch {
+		case r.text(i) == "(":
+			for _, part := range r.items(r.inside(i)) {
+				if r.text(part.first) == "(" {
+					r.encloseCondition(r.inside(part.first))
+				}
+			}
+		case r.is(i, "TYPE") && r.isAny(i+1, "BTREE", "HASH", "RTREE"):
+			r.replace(i, 1, "USING")
 		case r.is(i, "WITH", "PARSER"):
 			r.refuse("full-text parsers")
 		case r.isAny(i, "ALGORITHM", "LOCK") && r.isAny(r.skip(i+1, "="), "DEFAULT", "INPLACE", "COPY", "NONE", "SHARED", "EXCLUSIVE"):
@@ -69,12 +80,18 @@ func (r *reading) respellColumn(s span, add string) {
 	switch {
 	case r.is(dataType, "YEAR", "(", "4", ")"):
 		r.remove(dataType+1, 3)
+	case r.is(dataType, "VARCHARACTER"):
+		r.replace(dataType, 1, "VARCHAR")
+	case r.is(dataType, "LONG") && r.is(dataType+2, "VARYING"):
+		r.remove(dataType+1, 2)
 	case r.is(dataType, "GEOMCOLLECTION"):
 		r.replace(dataType, 1, "GEOMETRYCOLLECTION")
 	case r.is(dataType, "BLOB", "(") && r.kind(dataType+2) == Integer:
 		r.replace(dataType, 4, blobHolding(r.text(dataType+2)))
 	case r.isAny(dataType, "ENUM", "SET") && r.text(dataType+1) == "(":
-		r.respellMembers(r.inside(dataType + 1))
+		for i := dataType + 2; i < r.next(dataType+1); i++ {
+			r.respellAsString(i)
+		}
 	}
 	checks := 0
 	for i := dataType + 1; i < s.end; i = r.next(i) {
@@ -90,33 +107,65 @@ func (r *reading) respellColumn(s span, add string) {
 			r.remove(i+1, 1)
 		case r.is(i, "SERIAL", "DEFAULT", "VALUE"):
 			r.replace(i, 3, "NOT NULL AUTO_INCREMENT UNIQUE")
-		case r.is(i, "ASCII") && !r.isAny(i-1, "SET", "CHARSET"):
-			r.replace(i, 1, "CHARACTER SET latin1")
-		case r.is(i, "BYTE") && r.text(i-1) == ")":
-			r.replace(i, 1, "CHARACTER SET binary")
+		case r.isAny(i, "AS", "DEFAULT") && r.text(i+1) == "(":
+			r.encloseCondition(r.inside(i + 1))
+		case r.is(i, "DEFAULT") && r.continuesLiteral(i+2) && r.kind(i+2) != String:
+			r.respellAsString(i + 2)
+		case r.isAny(i, "ASCII", "UNICODE", "BYTE"):
+			r.respellCharsetWord(i)
+		case r.isSign(i) && !r.isSign(i-1):
+			r.respellSigns(i, r.is(dataType, "YEAR"))
+		case r.is(i, "NOT", "SECONDARY"):
+			r.remove(i, 2)
 		case r.is(i, "CHECK"):
 			if checks++; checks > 1 && !r.is(i-2, "CONSTRAINT") {
 				r.insertBefore(i, ", "+add) // The parser takes one to a column.
 			}
-		case r.is(i, "REFERENCES") && r.find(span{i, s.end}, "ON", "MATCH") < s.end:
-			r.insertBefore(i, ", "+add+"FOREIGN KEY ("+QuoteName(r.value(s.first))+") ")
-			r.removeMatch(span{i, s.end})
+		case r.is(i, "REFERENCES"):
+			if r.find(span{i, s.end}, "ON", "MATCH") < s.end {
+				r.insertBefore(i, ", "+add+"FOREIGN KEY ("+QuoteName(r.value(s.first))+") ")
+			}
+			r.respellReference(span{i, s.end})
 		}
 	}
 }
 
-// respellMembers writes as strings the members of an ENUM or a SET that are given as numbers in base 16 or 2.
-func (r *reading) respellMembers(s span) {
-	for i := s.first; i < s.end; i++ {
-		bitsPerDigit := map[Kind]int{Hex: 4, Bits: 1}[r.kind(i)]
-		if bitsPerDigit == 0 {
-			continue
+var charsetWords = map[string]string{"ASCII": "latin1", "UNICODE": "ucs2", "BYTE": "binary"}
+
+// respellCharsetWord handles the word at i if it is short for a character set.
+func (r *reading) respellCharsetWord(i int) {
+	if set, ok := charsetWords[strings.ToUpper(r.text(i))]; ok && !r.isAny(i-1, "SET", "CHARSET") {
+		r.replace(i, 1, "CHARACTER SET "+set)
+	}
+}
+
+func (r *reading) isSign(i int) bool { return r.isAny(i, "SIGNED", "UNSIGNED", "ZEROFILL") }
+
+// respellSigns puts a run of these words in the one order that the parser takes. They mean nothing to a YEAR.
+func (r *reading) respellSigns(first int, isYear bool) {
+	s := span{first, first}
+	for r.isSign(s.end) {
+		s.end++
+	}
+	spelled := " "
+	for _, word := range []string{"UNSIGNED", "ZEROFILL"} {
+		if r.find(s, word) < s.end && !isYear {
+			spelled += word + " "
 		}
-		digits := strings.TrimSuffix(r.text(i)[len("0x"):], "'")
-		if number, ok := new(big.Int).SetString("0"+digits, 1<<bitsPerDigit); ok {
-			member := number.FillBytes(make([]byte, (len(digits)*bitsPerDigit+7)/8))
-			r.replace(i, 1, QuoteString(string(member)))
-		}
+	}
+	r.replace(first, s.end-first, spelled)
+}
+
+// respellAsString writes token i as a string if it is a number in base 16 or 2.
+func (r *reading) respellAsString(i int) {
+	bitsPerDigit := map[Kind]int{Hex: 4, Bits: 1}[r.kind(i)]
+	if bitsPerDigit == 0 {
+		return
+	}
+	digits := strings.TrimSuffix(r.text(i)[len("0x"):], "'")
+	if number, ok := new(big.Int).SetString("0"+digits, 1<<bitsPerDigit); ok {
+		bytes := number.FillBytes(make([]byte, (len(digits)*bitsPerDigit+7)/8))
+		r.replace(i, 1, QuoteString(string(bytes)))
 	}
 }
 

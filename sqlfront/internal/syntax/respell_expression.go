@@ -52,9 +52,8 @@ func (r *reading) respellWord(i int) {
 	case "OVER":
 		r.respellOver(i)
 	case "EXISTS":
-		if r.text(i+1) == "(" && (r.isOperator(i-1) || r.isOperator(r.next(i+1))) {
-			r.insertBefore(i, "(")
-			r.insertAfter(r.next(i+1)-1, ")")
+		if r.text(i+1) == "(" && (r.isOperator(i-1) || r.isOperator(r.next(i+1)) || r.isPredicate(r.next(i+1))) {
+			r.enclose(span{i, r.next(i + 1)})
 		}
 	case "JSON_TABLE":
 		r.respellJSONTable(i)
@@ -88,10 +87,7 @@ func (r *reading) respellWord(i int) {
 			r.insertAfter(i, " ' '")
 		}
 	case "TIMESTAMPADD", "TIMESTAMPDIFF":
-		r.replace(i, 1, strings.ToLower(r.text(i))) // The planner knows only this case.
-		if unit, ok := strings.CutPrefix(strings.ToUpper(r.text(i+2)), "SQL_TSI_"); ok && r.text(i+1) == "(" {
-			r.replace(i+2, 1, unit)
-		}
+		r.encloseArguments(i)
 	case "YEAR_MONTH", "DAY_HOUR", "DAY_MINUTE", "DAY_SECOND", "DAY_MICROSECOND", "HOUR_MINUTE", "HOUR_SECOND",
 		"HOUR_MICROSECOND", "MINUTE_SECOND", "MINUTE_MICROSECOND", "SECOND_MICROSECOND":
 		if !r.is(i-2, "EXTRACT") && !r.isAny(i+1, "PRECEDING", "FOLLOWING") && r.body == 0 {
@@ -123,12 +119,22 @@ func (r *reading) respellWord(i int) {
 		r.respellJSONValue(i)
 	case "WEIGHT_STRING":
 		r.respellWeightString(i)
-	case "PARTITION":
-		if r.is(i+1, "(") && r.Table.PartitionChange == nil {
-			r.refuse("choosing partitions by name")
+	case "CAST", "CONVERT":
+		r.respellCast(i)
+	case "DEFAULT":
+		r.respellDefault(i)
+	case "TRIM", "EXTRACT", "GET_FORMAT":
+		r.encloseArguments(i)
+	case "CHAR":
+		if r.is(i+1, "SET") {
+			r.replace(i, 1, "CHARACTER")
 		}
-	case "CAST":
-		r.respellArrayCast(i)
+	case "SEPARATOR":
+		r.respellAsString(i + 1)
+	case "SQL_TSI_YEAR", "SQL_TSI_QUARTER", "SQL_TSI_MONTH", "SQL_TSI_WEEK", "SQL_TSI_DAY", "SQL_TSI_HOUR", "SQL_TSI_MINUTE", "SQL_TSI_SECOND":
+		if r.is(i-2, "TIMESTAMPADD", "(") || r.is(i-2, "TIMESTAMPDIFF", "(") || r.is(i-2, "EXTRACT", "(") || r.is(i-2, "INTERVAL") {
+			r.replace(i, 1, r.text(i)[len("SQL_TSI_"):])
+		}
 	}
 }
 
@@ -228,6 +234,7 @@ func (r *reading) respellAssignment(i int) {
 
 // expressionEnd returns the index after the expression that starts at i.
 func (r *reading) expressionEnd(i int) int {
+	first := i
 	for cases := 0; i < len(r.tokens); i = r.next(i) {
 		switch {
 		case r.isAny(i, ",", ")", ";"):
@@ -236,10 +243,24 @@ func (r *reading) expressionEnd(i int) int {
 			cases++
 		case r.is(i, "END") && cases > 0:
 			cases--
-		case cases > 0 || r.kind(i) == Symbol || !r.endsOperand(i-1) || r.isAny(i-1, "INTERVAL", "ESCAPE") || r.is(i-2, "INTERVAL"):
-		case !r.isAny(i, "AND", "OR", "XOR", "NOT", "IS", "IN", "LIKE", "ESCAPE", "REGEXP", "RLIKE", "BETWEEN", "DIV", "MOD", "COLLATE"):
+		case cases > 0 || r.kind(i) == Symbol || !r.endsOperand(i-1) || r.is(i-1, "ESCAPE"):
+		case r.continuesLiteral(i), r.is(i, "MEMBER", "OF"), r.is(i-1, "MEMBER", "OF"), r.is(i, "SOUNDS", "LIKE"), r.is(i-1, ")", "AGAINST"):
+		case r.isTimeUnit(i) && r.find(span{first, i}, "INTERVAL") < i:
+		case !r.isPredicate(i) && !r.isAny(i, "AND", "OR", "XOR", "NOT", "IS", "ESCAPE", "DIV", "MOD", "COLLATE", "OVER"):
 			return i
 		}
 	}
 	return i
+}
+
+// continuesLiteral reports whether token i is one literal with the token before it, as in _latin1'a' and DATE '2024-01-01'.
+func (r *reading) continuesLiteral(i int) bool {
+	introduced := r.kind(i-1) == Word && r.text(i - 1)[0] == '_'
+	switch r.kind(i) {
+	case String:
+		return introduced || r.kind(i-1) == String || r.isAny(i-1, "N", "DATE", "TIME", "TIMESTAMP")
+	case Hex, Bits:
+		return introduced
+	}
+	return false
 }

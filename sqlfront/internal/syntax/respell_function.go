@@ -1,5 +1,12 @@
 package syntax
 
+import (
+	"strconv"
+	"strings"
+
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
+)
+
 // These functions stand for syntax that the parser lacks.
 const (
 	// JSONValueFunction takes a document, a path, a NULL of the type to return, and then for
@@ -54,15 +61,39 @@ func (r *reading) respellJSONValue(i int) {
 	}
 }
 
-func (r *reading) respellArrayCast(i int) {
+// respellCast handles the type in the CAST or CONVERT at i.
+func (r *reading) respellCast(i int) {
 	if r.text(i+1) != "(" {
 		return
 	}
 	arguments := r.inside(i + 1)
-	if last := arguments.end - 1; r.is(last, "ARRAY") {
+	as, last := r.find(arguments, "AS", ","), arguments.end-1
+	switch target := as + 1; {
+	case as == arguments.end:
+	case r.is(as-4, "AT", "TIME", "ZONE") || r.is(as-5, "AT", "TIME", "ZONE"):
+		r.refuse("AT TIME ZONE; use CONVERT_TZ")
+	case r.is(last, "ARRAY"):
 		r.replace(i, 1, ArrayFunction)
-		r.replace(r.find(arguments, "AS"), 1, ", CAST(NULL AS")
+		r.replace(as, 1, ", CAST(NULL AS")
 		r.replace(last, 1, ")")
+	case r.is(target, "DEC"):
+		r.replace(target, 1, "DECIMAL")
+	case r.is(target, "NATIONAL"):
+		r.replace(target, 2, "NCHAR")
+	case r.is(target, "FLOAT", "(") && r.kind(target+2) == Integer && r.is(target+3, ")"):
+		const singleBits, doubleBits = 24, 53
+		if bits, err := strconv.Atoi(r.text(target + 2)); err == nil && bits <= singleBits {
+			r.remove(target+1, 3)
+		} else if err == nil && bits <= doubleBits {
+			r.replace(target, 4, "DOUBLE")
+		}
+	case r.isAny(target, "CHAR", "CHARACTER") && last > target:
+		r.respellCharsetWord(last)
+		if r.is(last, "BINARY") && !r.isAny(last-1, "SET", "CHARSET") {
+			r.refuse("BINARY after CHAR in a cast; use COLLATE")
+		}
+	case r.isAny(target, "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON", "GEOMETRYCOLLECTION", "GEOMCOLLECTION"):
+		r.refuse("casts to geometry types")
 	}
 }
 
@@ -73,8 +104,7 @@ func (r *reading) respellMatch(i int) {
 		end++
 	}
 	if end > i+1 && r.is(end, "AGAINST", "(") {
-		r.insertBefore(i+1, "(")
-		r.insertAfter(end-1, ")")
+		r.enclose(span{i + 1, end})
 	}
 }
 
@@ -94,12 +124,33 @@ func (r *reading) respellWeightString(i int) {
 
 // respellSoundsLike handles the operator whose first word is at i.
 func (r *reading) respellSoundsLike(i int) {
-	end := i + 2
-	for last := r.expressionEnd(end); end < last; end = r.next(end) {
-		if r.isAny(end, "AND", "OR", "XOR", "IS", "&&", "=", "<>", "!=", "<", "<=", ">", ">=", "<=>") {
-			break
-		}
-	}
+	end := r.operandEnd(i + 2)
 	r.replace(i, 2, "= "+SoundsFunction+"(")
 	r.insertAfter(end-1, ")")
+}
+
+// qualifierMark joins the parts of a column's name in DEFAULT(), where the parser takes one. No name has it.
+const qualifierMark = "\x00"
+
+func (r *reading) respellDefault(i int) {
+	if r.text(i+1) != "(" || !r.is(i+3, ".") || r.isAny(0, "CREATE", "ALTER") && r.is(r.objectWord(0), "TABLE") {
+		return
+	}
+	name := r.inside(i + 1)
+	var parts []string
+	for at := name.first; at < name.end; at += 2 {
+		if !r.isName(at) || at+1 < name.end && r.text(at+1) != "." {
+			return
+		}
+		parts = append(parts, r.value(at))
+	}
+	r.replace(name.first, name.end-name.first, QuoteName(strings.Join(parts, qualifierMark)))
+}
+
+// DefaultColumn returns the column in a DEFAULT() of a tree that [Parse] made.
+func DefaultColumn(call *ast.Default) *ast.ColName {
+	parts := append([]string{"", ""}, strings.Split(call.ColName, qualifierMark)...)
+	parts = parts[len(parts)-3:]
+	table := ast.TableName{DbQualifier: ast.NewTableIdent(parts[0]), Name: ast.NewTableIdent(parts[1])}
+	return &ast.ColName{Qualifier: table, Name: ast.NewColIdent(parts[2])}
 }

@@ -19,7 +19,60 @@ func (r *reading) opensQuery(i int) bool {
 		after := r.next(i + 1)
 		return r.opensQuery(i+1) && (r.isSetOperator(after) || r.isAny(after, ")", "ORDER", "LIMIT"))
 	}
-	return r.isAny(i+1, "SELECT", "WITH", "TABLE")
+	return r.isAny(i+1, "SELECT", "WITH", "TABLE") || r.is(i+1, "VALUES", "ROW")
+}
+
+// respellParenthesized handles a whole query in parentheses that is no part of a UNION.
+func (r *reading) respellParenthesized(s span) {
+	for r.text(s.first) == "(" {
+		after, inner := r.next(s.first), r.inside(s.first)
+		ordered := r.isAny(after, "ORDER", "LIMIT")
+		// The clauses of an inner query that has none may name what its tables have.
+		if ordered && (r.find(inner, "ORDER", "LIMIT", "FOR", "LOCK", "INTO") < inner.end || r.text(inner.first) == "(") {
+			r.selectFrom(span{s.first, after})
+			return
+		}
+		if after != s.end && !ordered && !r.isAny(after, "FOR", "LOCK") || after == s.first+1 {
+			return
+		}
+		r.remove(s.first, 1)
+		r.remove(after-1, 1)
+		s = inner
+	}
+}
+
+// takeInto reads a query's INTO of variables where the parser would refuse it, and returns the query without one that ends it.
+func (r *reading) takeInto(s span) span {
+	into := span{r.find(s, "INTO"), s.end}
+	if into.first == s.end || r.isAny(into.first+1, "OUTFILE", "DUMPFILE") || r.isAny(into.first-1, "INSERT", "IGNORE", "REPLACE") {
+		return s
+	}
+	for into.end = into.first + 2; r.text(into.end) == ","; {
+		into.end += 2
+	}
+	combined := r.find(span{s.first, into.first}, "UNION", "EXCEPT", "INTERSECT") < into.first
+	if !combined && !r.isAny(s.first, "(", "VALUES") && !r.isAny(into.end, "FOR", "LOCK") {
+		return s
+	}
+	if later := r.find(span{into.end, s.end}, "UNION", "EXCEPT", "INTERSECT", "INTO"); later < s.end {
+		r.unexpected(later)
+	}
+	alone, _, err := Parse("SELECT 1 "+r.source(into), r.mode)
+	if err != nil {
+		r.fail(err)
+		return s
+	}
+	r.remove(into.first, into.end-into.first)
+	r.repairs = append(r.repairs, func(tree ast.Statement) {
+		query, ok := tree.(ast.SelectStatement)
+		if !ok || query.SetInto(alone.AST.(ast.SelectStatement).GetInto()) != nil {
+			r.unexpected(into.first)
+		}
+	})
+	if into.end == s.end {
+		s.end = into.first
+	}
+	return s
 }
 
 // respellParenthesis handles the parenthesis at i if it holds a query where the parser takes none, or none in parentheses.
@@ -30,10 +83,11 @@ func (r *reading) respellParenthesis(i int) {
 	after := r.next(i)
 	ordered := r.text(i-1) == "(" && (i > 1 || r.next(0) < len(r.tokens)) && r.isAny(after, "ORDER", "LIMIT") && !r.is(i-2, "GROUP_CONCAT")
 	followsWith := r.text(i-1) == ")" && r.is(int(r.tokens[i-1].partner)-1, "AS") && !r.isSetOperator(after)
+	aliased := r.isAny(i-1, ",", "(") && (r.is(after, "AS") || r.isName(after) && !r.isReserved(after))
 	if ordered || followsWith {
 		r.selectFrom(span{i, after})
 	}
-	if r.isAny(i-1, "FROM", "JOIN", "LATERAL", "EXISTS", "AS", "UNION", "ALL", "EXCEPT", "INTERSECT") || ordered || followsWith {
+	if r.isAny(i-1, "FROM", "JOIN", "LATERAL", "EXISTS", "AS", "UNION", "ALL", "EXCEPT", "INTERSECT") || ordered || followsWith || aliased {
 		for ; r.text(i+1) == "(" && r.next(i+1) == r.next(i)-1; i++ {
 			r.remove(i+1, 1)
 			r.remove(r.next(i+1)-1, 1)
@@ -55,7 +109,7 @@ func (r *reading) respellValues(i int) {
 	}
 	operand := r.isSetOperator(i-1) || r.isSetOperator(i-2) || r.isSetOperator(end)
 	nested := r.text(i-1) == "(" && (r.isAny(i-2, "IN", "EXISTS", "AS", "ANY", "ALL", "SELECT") || r.isOperator(i-2) || r.isSetOperator(end+1))
-	if end > i && (operand || nested) {
+	if end > i && (operand || nested || r.is(i-1, "AS")) {
 		r.insertBefore(i, "SELECT * FROM (")
 		r.insertAfter(end-1, ") AS parenthesized ")
 	}
@@ -87,8 +141,7 @@ func (r *reading) respellJoin(i int) {
 			open--
 		default:
 			if nested {
-				r.insertBefore(i+1, "(")
-				r.insertAfter(at-1, ")")
+				r.enclose(span{i + 1, at})
 			}
 			if r.is(at, "USING") { // The parser has no USING after this hint.
 				r.respellIf(i, "STRAIGHT_JOIN", "JOIN")

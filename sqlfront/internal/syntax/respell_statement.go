@@ -18,11 +18,11 @@ func (r *reading) respellStatement(s span) {
 	case "UPDATE":
 		r.removePriority(i)
 	case "DELETE":
-		r.respellDelete(span{r.removePriority(i), s.end})
+		r.respellDelete(span{i, s.end})
 	case "DO":
 		r.replace(s.first, 1, "SET ")
 		for _, value := range r.items(span{i, s.end}) {
-			r.insertBefore(value.first, discarded+" = (")
+			r.insertBefore(value.first, discarded+" = (SELECT ")
 			r.insertAfter(value.end-1, ")")
 		}
 	case "SET":
@@ -39,14 +39,23 @@ func (r *reading) respellStatement(s span) {
 		r.respellIf(i, "TABLES", "TABLE")
 	case "LOCK", "UNLOCK":
 		r.respellIf(i, "TABLE", "TABLES")
+		for _, table := range r.items(span{i + 1, s.end}) {
+			if _, alias := r.tableName(table.first); r.isName(alias) && !r.isReserved(alias) {
+				r.insertBefore(alias, "AS ")
+			}
+		}
 	case "ANALYZE":
-		r.remove(i, r.skip(r.skip(i, "NO_WRITE_TO_BINLOG"), "LOCAL")-i)
+		table := r.skip(r.skip(i, "NO_WRITE_TO_BINLOG"), "LOCAL")
+		r.remove(i, table-i)
+		r.respellIf(table, "TABLES", "TABLE")
+	case "SELECT", "TABLE", "VALUES", "WITH":
+		r.takeInto(s)
 	case "FLUSH":
 		r.respellFlush(span{i, s.end})
 	case "DESCRIBE", "DESC", "EXPLAIN":
 		r.respellExplain(s)
 	case "":
-		r.respellParenthesized(s)
+		r.respellParenthesized(r.takeInto(s))
 	}
 }
 
@@ -58,14 +67,36 @@ func (r *reading) respellIf(i int, word, with string) {
 
 // removePriority drops hints that mean nothing where rows are locked, not tables.
 func (r *reading) removePriority(i int) int {
-	for ; r.isAny(i, "LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED") || r.is(i, "QUICK") && r.isAny(i+1, "FROM", "IGNORE"); i++ {
+	for ; r.isAny(i, "LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED"); i++ {
 		r.remove(i, 1)
 	}
 	return i
 }
 
-// respellInsert handles the row alias after INSERT ... SET, which the parser takes only after VALUES.
 func (r *reading) respellInsert(s span) {
+	_, i := r.tableName(r.skip(r.skip(s.first, "IGNORE"), "INTO"))
+	if r.is(i, "PARTITION") {
+		i = r.next(i + 1)
+	}
+	if r.text(i) == "(" && !r.opensQuery(i) {
+		for _, column := range r.items(r.inside(i)) {
+			if r.is(column.first+1, ".") && r.is(column.first+3, ".") { // The parser takes a table's name here, but no database's.
+				r.remove(column.first, 2)
+			}
+		}
+		if r.is(i+1, ")") && !r.isAny(i+2, "VALUES", "VALUE") {
+			r.remove(i, 2)
+		}
+		i = r.next(i)
+	}
+	if r.opensQuery(i) {
+		r.respellParenthesized(span{i, r.find(span{i, s.end}, "ON")})
+	}
+	r.respellRowAlias(s)
+}
+
+// respellRowAlias handles the alias after INSERT ... SET, which the parser takes only after VALUES.
+func (r *reading) respellRowAlias(s span) {
 	set := r.find(s, "SET", "VALUES", "VALUE", "SELECT")
 	if !r.is(set, "SET") {
 		return
@@ -93,10 +124,14 @@ func (r *reading) respellInsert(s span) {
 }
 
 func (r *reading) respellDelete(s span) {
-	if r.is(s.first, "IGNORE") {
+	for ; r.isAny(s.first, "IGNORE", "LOW_PRIORITY", "QUICK") && !r.isAny(s.first+1, ",", "."); s.first++ {
 		r.remove(s.first, 1)
-		r.Ignore = true
-		s.first++
+		r.Ignore = r.Ignore || r.is(s.first, "IGNORE")
+	}
+	for i, end := s.first, r.find(span{s.first + 1, s.end}, "FROM", "USING", "WHERE"); i < end; i++ {
+		if r.is(i, ".", "*") {
+			r.remove(i, 2)
+		}
 	}
 	if !r.is(s.first, "FROM") {
 		return
@@ -118,6 +153,9 @@ func (r *reading) respellDelete(s span) {
 }
 
 func (r *reading) respellSet(s span) {
+	if r.is(s.first, "LOCAL", "TRANSACTION") {
+		r.replace(s.first, 1, "SESSION")
+	}
 	global := false
 	for _, item := range r.items(s) {
 		// A scope holds until the next one.
@@ -132,9 +170,9 @@ func (r *reading) respellSet(s span) {
 			}
 			r.setTargets[item.first] = true
 		}
-		// BINARY is reserved, and also names a character set.
-		if value := item.end - 1; r.is(value, "BINARY") && r.text(value-1) == "=" {
-			r.replace(value, 1, "'binary'")
+		// These words are reserved, and also the values of variables.
+		if value := item.end - 1; r.isAny(value, "BINARY", "SYSTEM", "ROW", "ALL") && r.text(value-1) == "=" {
+			r.replace(value, 1, QuoteString(r.text(value)))
 		}
 		// The parser accepts this COLLATE and drops it.
 		if collate := item.first + 2; r.is(item.first, "NAMES") && r.is(collate, "COLLATE") && item.end == collate+2 {
@@ -189,25 +227,12 @@ func (r *reading) quoteSavepoint(s span) {
 	}
 }
 
-// respellParenthesized handles a query in parentheses that is no part of a UNION.
-func (r *reading) respellParenthesized(s span) {
-	for r.text(s.first) == "(" {
-		after := r.next(s.first)
-		if r.isAny(after, "ORDER", "LIMIT") {
-			r.selectFrom(span{s.first, after})
-		}
-		if after != s.end || after == s.first+1 {
-			return
-		}
-		r.remove(s.first, 1)
-		r.remove(after-1, 1)
-		s = r.inside(s.first)
-	}
-}
-
 // respellFlush leaves the parser one option of a list. Only STATUS does anything.
 func (r *reading) respellFlush(s span) {
 	s.first = r.skip(r.skip(s.first, "NO_WRITE_TO_BINLOG"), "LOCAL")
+	if r.is(s.end-2, "FOR", "EXPORT") {
+		r.refuse("FLUSH TABLES ... FOR EXPORT")
+	}
 	options := r.items(s)
 	if len(options) < 2 || r.isAny(s.first, "TABLE", "TABLES") {
 		return

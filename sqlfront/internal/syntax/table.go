@@ -1,15 +1,17 @@
 package syntax
 
-import "strings"
-
 // TableClauses is what CREATE TABLE or ALTER TABLE says that the library's tree drops.
 type TableClauses struct {
-	// Options are the table's, such as ENGINE, in order. Names are in upper case.
+	// Options are the table's, such as ENGINE, in order.
 	Options []Option
 	// Invisible names the columns that the statement defines as INVISIBLE.
 	Invisible []string
 	Switches  []Switch
-	// ConvertColumns marks CONVERT TO CHARACTER SET, which the tree shows as a change of the default alone.
+	// OrderBy names the columns of that clause of ALTER TABLE.
+	OrderBy []string
+	// OnDuplicate is IGNORE or REPLACE if that word stands before the query of CREATE TABLE.
+	OnDuplicate string
+	// ConvertColumns marks CONVERT TO CHARACTER SET, whose set and collation are among the options.
 	ConvertColumns bool
 	// Rebuilds marks the clauses that ask for the table to be made anew: FORCE, ENGINE and CONVERT TO.
 	Rebuilds bool
@@ -17,9 +19,6 @@ type TableClauses struct {
 	Partitioning    *Partitioning
 	PartitionChange *PartitionChange
 }
-
-// Option is a table option.
-type Option struct{ Name, Value string }
 
 // Switch is a clause of ALTER TABLE that turns a property of a named element on or off.
 type Switch struct {
@@ -39,27 +38,8 @@ const (
 	ConstraintEnforced
 )
 
-// KeptOptions are those that a table remembers, in the order in which it reports them.
-var KeptOptions = []string{
-	"ENGINE", "MIN_ROWS", "MAX_ROWS", "AVG_ROW_LENGTH", "PACK_KEYS", "STATS_PERSISTENT", "STATS_AUTO_RECALC", "STATS_SAMPLE_PAGES",
-	"CHECKSUM", "DELAY_KEY_WRITE", "ROW_FORMAT", "KEY_BLOCK_SIZE",
-}
-
 // noChange stands in for a clause of ALTER TABLE that has been read here.
 const noChange = " ALGORITHM = DEFAULT "
-
-// readOptions notes the options in s that a table keeps.
-func (r *reading) readOptions(s span) {
-	for i := s.first; i < s.end; i = r.next(i) {
-		if r.isAny(i, KeptOptions...) && r.text(i-1) != "=" {
-			value := r.skip(i+1, "=")
-			r.Table.Options = append(r.Table.Options, Option{strings.ToUpper(r.text(i)), r.value(value)})
-			if r.is(i, "ENGINE") || r.is(value, "DEFAULT") {
-				r.replace(i, value+1-i, " ENGINE = InnoDB ") // The parser takes neither a string nor every DEFAULT.
-			}
-		}
-	}
-}
 
 // readSwitch reports whether an item of ALTER TABLE is a Switch, and notes it if so.
 func (r *reading) readSwitch(s span) bool {

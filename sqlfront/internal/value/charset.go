@@ -3,55 +3,12 @@ package value
 import (
 	"encoding/binary"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
-	"golang.org/x/text/encoding/charmap"
-
-	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
-
-// charmaps are the sets of one byte for each character that the SQL library lacks.
-var charmaps = map[sql.CharacterSetID]*charmap.Charmap{
-	sql.CharacterSet_latin2: charmap.ISO8859_2, sql.CharacterSet_latin5: charmap.ISO8859_9,
-	sql.CharacterSet_greek: charmap.ISO8859_7, sql.CharacterSet_hebrew: charmap.ISO8859_8,
-	sql.CharacterSet_cp1250: charmap.Windows1250, sql.CharacterSet_cp1251: charmap.Windows1251,
-	sql.CharacterSet_cp850: charmap.CodePage850, sql.CharacterSet_cp852: charmap.CodePage852,
-	sql.CharacterSet_cp866: charmap.CodePage866, sql.CharacterSet_macroman: charmap.Macintosh,
-	sql.CharacterSet_koi8r: charmap.KOI8R,
-}
-
-// byteSet is a character set of one byte for each character.
-type byteSet struct {
-	characters [1 << 8]rune // utf8.RuneError for a byte that is none
-	bytes      map[rune]byte
-}
-
-var byteSets sync.Map // sql.CharacterSetID to *byteSet
-
-func byteSetOf(id sql.CharacterSetID) *byteSet {
-	if known, ok := byteSets.Load(id); ok {
-		return known.(*byteSet)
-	}
-	s := &byteSet{bytes: make(map[rune]byte)}
-	for b := range s.characters {
-		r := utf8.RuneError
-		if table := charmaps[id]; table != nil {
-			r = table.DecodeByte(byte(b))
-		} else if encoder := id.Encoder(); encoder != nil {
-			decoded, _ := encoder.Decode([]byte{byte(b)}) // Nothing decodes as RuneError.
-			r, _ = utf8.DecodeRune(decoded)
-		}
-		if s.characters[b] = r; r != utf8.RuneError {
-			s.bytes[r] = byte(b)
-		}
-	}
-	byteSets.Store(id, s)
-	return s
-}
 
 // IsUnicode reports whether a character set is an encoding of Unicode.
 func IsUnicode(set sql.CharacterSetID) bool { return isUTF8(set) || MinCharacterSize(set) > 1 }
@@ -62,7 +19,7 @@ func isUTF8(set sql.CharacterSetID) bool {
 
 // IsConvertible reports whether [Encode] and [Decode] know a character set.
 func IsConvertible(set sql.CharacterSetID) bool {
-	return IsUnicode(set) || charmaps[set] != nil || set.Encoder() != nil
+	return IsUnicode(set) || encodings[set] != nil || set.Encoder() != nil
 }
 
 // MinCharacterSize returns the fewest bytes that a character of the set takes.
@@ -97,7 +54,7 @@ func canEncode(r rune, set sql.CharacterSetID) bool {
 	case IsUnicode(set):
 		return true
 	}
-	_, ok := byteSetOf(set).bytes[r]
+	_, ok := codePageOf(set).codes[r]
 	return ok
 }
 
@@ -145,7 +102,7 @@ func Encode(text string, set sql.CharacterSetID) string {
 		case isUTF8(set):
 			out = utf8.AppendRune(out, r)
 		case size == 1:
-			out = append(out, byteSetOf(set).bytes[r])
+			out = append(out, codePageOf(set).codes[r]...)
 		case size == 2:
 			for _, unit := range utf16.AppendRune(make([]uint16, 0, 2), r) {
 				out = byteOrder(set).AppendUint16(out, unit)
@@ -184,7 +141,7 @@ func decodeCharacter(bytes string, set sql.CharacterSetID) (r rune, size int) {
 	case len(bytes) < size:
 		return 0, 0
 	case size == 1:
-		return byteSetOf(set).characters[bytes[0]], size
+		return codePageOf(set).decode(bytes)
 	case size == 4:
 		return rune(BigEndian(bytes[:size])), size
 	}
@@ -209,43 +166,4 @@ func (c *Context) ToBytes(v Value, t Type) string {
 		return Encode(v.Str(), t.Collation.CharacterSet())
 	}
 	return c.ToText(v, t)
-}
-
-// ParseCollation returns the named collation, or if the name is empty the default one of the named character set.
-func ParseCollation(set, name string) (sql.CollationID, error) {
-	collation, err := sql.ParseCollation(set, name, false)
-	if name == "" && collation.CharacterSet() == sql.CharacterSet_utf8mb4 {
-		collation = DefaultCollation
-	}
-	if err == nil && sorterOf(collation) == nil {
-		err = sqlerr.Unsupported("collation " + collation.Name())
-	}
-	return collation, err
-}
-
-// IsStorable reports whether a column may have a collation, which it may if the SQL library has its weights.
-func IsStorable(id sql.CollationID) bool {
-	return id.Sorter() != nil && id.CharacterSet().Encoder() != nil
-}
-
-// sorterOf returns the weights of a collation's characters, or nil. For a set that only
-// expressions and clients have, it knows the binary collation and the default one.
-func sorterOf(id sql.CollationID) sql.CollationSorter {
-	set, general := id.CharacterSet(), sql.Collation_utf8mb3_general_ci.Sorter()
-	switch {
-	case IsStorable(id):
-		return id.Sorter()
-	case !IsConvertible(set) || id != set.BinaryCollation() && id != set.DefaultCollation():
-		return nil
-	case IsUnicode(set) && id == set.BinaryCollation():
-		return func(r rune) int32 { return r }
-	case IsUnicode(set):
-		return general
-	}
-	bytes := byteSetOf(set).bytes
-	if id == set.BinaryCollation() {
-		return func(r rune) int32 { return int32(bytes[r]) }
-	}
-	// These ignore case, and put an accented letter after its plain one.
-	return func(r rune) int32 { return general(r)<<8 | int32(bytes[unicode.ToUpper(r)]) }
 }

@@ -36,6 +36,7 @@ func Unify(types ...Type) Type {
 }
 
 func unifyNumbers(types []Type) Type {
+	const singleDigits = 6 // A FLOAT prints so many.
 	var whole, scale int
 	var widest, widestUnsigned Base // of the integers
 	var bits uint32
@@ -44,7 +45,7 @@ func unifyNumbers(types []Type) Type {
 	for _, t := range types {
 		whole, scale, unsigned = max(whole, t.Whole()), max(scale, int(t.Scale)), unsigned && t.Unsigned
 		exact = exact && !t.IsFloat()
-		single = single && (t.Base < Integer || t.Base == Year || t.Base == Single)
+		single = single && (t.Base < Integer || t.Base == Year || t.Base == Single || t.Base == BigInt && t.Length <= singleDigits)
 		switch t.Base {
 		case Year:
 			t.Base = TinyInt

@@ -133,8 +133,8 @@ var otherCodes = [...]query.Type{
 
 // Library returns the nearest of the library's types, which has no bounds for floats and no ZEROFILL.
 func (t Type) Library() sql.Type {
-	if t.IsString() && !IsStorable(t.Collation) {
-		t.Collation = DefaultCollation
+	if t.IsString() {
+		t.Collation = LibraryCollation(t.Collation)
 	}
 	library, err := t.library()
 	if err != nil { // Only a string can be past the library's limits.

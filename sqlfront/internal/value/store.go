@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Store returns what a column of type to holds for v, and how that falls short of v.
@@ -40,6 +41,9 @@ func Store(ctx *Context, v Value, from, to Type) (Value, Loss) {
 
 // exactNumber reads v as a number without a warning.
 func (c *Context) exactNumber(v Value, from Type) (Value, Loss) {
+	if from.Hex && len(strings.TrimLeft(v.Str(), "\x00")) > 8 {
+		return Uint(math.MaxUint64), OutOfRange
+	}
 	if v = c.Numeric(v, from); v.Kind() != KindString {
 		return v, NoLoss
 	}
@@ -233,6 +237,11 @@ func (c *Context) fraction(d Duration, t Type) Duration {
 
 func (c *Context) storeDuration(v Value, from, to Type) (Value, Loss) {
 	d, reading := c.ReadDuration(v, from)
+	if reading == Invalid && from.IsNumber() {
+		if n := c.ToFloat(v, from); math.Abs(n) > 838_59_59 {
+			d = Duration(math.Copysign(float64(MaxDuration), n))
+		}
+	}
 	if d = c.fraction(d, to); reading != Complete {
 		return d.Value(), BadTime
 	}

@@ -113,7 +113,7 @@ func (c *Context) storeMember(v Value, from, to Type) (Value, Loss) {
 	case v.Kind() == KindMember && from.Base == Enum && to.Base == Enum && v.bits == 0:
 		return v, NoLoss
 	case from.IsNumber():
-		return to.memberNumbered(c.ToInt(v, from))
+		return to.memberNumbered(c.ToInt(RoundDecimal(c.ToDecimal(v, from), 0, Down), FreeDecimalType))
 	}
 	text := c.recode(v, from, to.Collation.CharacterSet())
 	if to.Collation != Binary {

@@ -1,6 +1,7 @@
 package variables
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -76,8 +77,13 @@ func check(ctx *sql.Context, name string, value any, global bool) (Assignment, e
 
 // normalize gives a value the form in which MySQL would keep it.
 func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariable, value any) (any, error) {
+	if number, ok := value.(int64); ok {
+		value = cmp.Or(namedByNumber(name, number), value)
+	}
 	spelled, isText := value.(string)
-	switch _, isNumber := definition.Default.(int64); {
+	_, isSigned := definition.Default.(int64)
+	_, isUnsigned := definition.Default.(uint64)
+	switch _, isSet := definition.Type.(sql.SetType); {
 	case name == "sql_mode" && isText:
 		return normalMode(spelled)
 	case name == AsOf && value == nil:
@@ -101,10 +107,41 @@ func normalize(ctx *sql.Context, name string, definition *sql.MysqlSystemVariabl
 		return strings.ToLower(spelled), err
 	case strings.HasPrefix(name, "character_set_") && isText, strings.HasPrefix(name, "collation_") && isText:
 		return strings.ToLower(spelled), nil
-	case isNumber && name != Timestamp:
+	case strings.HasSuffix(name, "_storage_engine") && strings.HasPrefix(name, "default_") && isText:
+		return normalEngine(spelled)
+	case (isSigned || isUnsigned && !isSet) && name != Timestamp:
 		return clamp(ctx, name, definition, value)
 	}
 	return value, nil
+}
+
+// namedByNumber returns the name of the modes, character set or collation that a variable takes a number for, or nil.
+func namedByNumber(variable string, number int64) any {
+	isCollation := strings.HasPrefix(variable, "collation_")
+	if variable == "sql_mode" {
+		return numberedModes(number)
+	} else if !isCollation && !strings.HasPrefix(variable, "character_set_") {
+		return nil
+	}
+	all := sql.NewCollationsIterator()
+	for collation, ok := all.Next(); ok; collation, ok = all.Next() {
+		if int64(collation.ID) == number && isCollation {
+			return collation.Name
+		} else if int64(collation.ID) == number {
+			return collation.CharacterSet.Name()
+		}
+	}
+	return nil
+}
+
+func normalEngine(name string) (string, error) {
+	switch strings.ToUpper(name) {
+	case "HEAP":
+		return "MEMORY", nil
+	case "ARCHIVE", "BLACKHOLE", "CSV", "FEDERATED", "MRG_MYISAM", "PERFORMANCE_SCHEMA":
+		return "", sqlerr.Unsupported("ENGINE=" + name)
+	}
+	return name, nil
 }
 
 // normalLocale names the locale that is given by its name or its number.
@@ -146,7 +183,7 @@ func clamp(ctx *sql.Context, name string, definition *sql.MysqlSystemVariable, v
 	if !types.IsInteger(types.ApproximateTypeFromValue(value)) {
 		return nil, sqlerr.New(wrongType, "Incorrect argument type to variable '%s'", name)
 	}
-	good, bad := definition.Default.(int64), int64(math.MaxInt64)
+	good, bad := integer(definition.Default), int64(math.MaxInt64)
 	if asked, inRange, err := types.Int64.Convert(ctx, value); err == nil && inRange == sql.InRange {
 		bad = asked.(int64)
 	}

@@ -30,7 +30,7 @@ const retiredMode = "NO_AUTO_CREATE_USER"
 
 func normalMode(list string) (string, error) {
 	var chosen []string
-	for mode := range strings.SplitSeq(list, ",") {
+	for mode := range strings.SplitSeq(strings.TrimRight(list, " "), ",") {
 		upper := strings.ToUpper(mode)
 		if !slices.Contains(modes, upper) && upper != "" && upper != retiredMode {
 			return "", sqlerr.New(sqlerr.WrongVariableValue, "Variable 'sql_mode' can't be set to the value of '%.200s'", mode)
@@ -38,4 +38,21 @@ func normalMode(list string) (string, error) {
 		chosen = append(append(chosen, upper), implied[upper]...)
 	}
 	return strings.Join(slices.DeleteFunc(slices.Clone(modes), func(mode string) bool { return !slices.Contains(chosen, mode) }), ","), nil
+}
+
+// modeBits has the place of each of modes in the number that sql_mode may be given as.
+var modeBits = []int{0, 1, 2, 3, 5, 6, 7, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 29, 30, 31, 32}
+
+// numberedModes returns the list of modes that a number stands for, or nil if it has other bits.
+func numberedModes(number int64) any {
+	var chosen []string
+	for i, bit := range modeBits {
+		if number&(1<<bit) != 0 {
+			chosen, number = append(chosen, modes[i]), number&^(1<<bit)
+		}
+	}
+	if number != 0 {
+		return nil
+	}
+	return strings.Join(chosen, ",")
 }

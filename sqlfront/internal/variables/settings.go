@@ -42,6 +42,7 @@ type Settings struct {
 	SafeUpdates               bool
 	KeepsZero                 bool // NO_AUTO_VALUE_ON_ZERO
 	AutoIncrement, AutoOffset uint64
+	InsertID                  uint64 // 0 if unset
 
 	DivisionDigits    uint8
 	GroupConcatLength uint32
@@ -76,6 +77,7 @@ var decoders = map[string]func(*Settings, any){
 	"sql_safe_updates":         func(s *Settings, v any) { s.SafeUpdates = integer(v) != 0 },
 	"auto_increment_increment": func(s *Settings, v any) { s.AutoIncrement = uint64(integer(v)) },
 	"auto_increment_offset":    func(s *Settings, v any) { s.AutoOffset = uint64(integer(v)) },
+	"insert_id":                func(s *Settings, v any) { s.InsertID = uint64(integer(v)) },
 	"sql_notes":                func(s *Settings, v any) { s.Notes = integer(v) != 0 },
 	"cte_max_recursion_depth":  func(s *Settings, v any) { s.Recursion = integer(v) },
 	"div_precision_increment":  func(s *Settings, v any) { s.DivisionDigits = uint8(integer(v)) },

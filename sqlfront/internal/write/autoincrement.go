@@ -1,6 +1,8 @@
 package write
 
 import (
+	"math"
+
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
@@ -50,6 +52,9 @@ func (w *Writer) number(t *target, row *Row) error {
 func (w *Writer) reserve(t *target) (err error) {
 	n := &w.numbers
 	switch {
+	case w.settings.InsertID != 0: // The counter follows these values as it does those that are given.
+		n.next, n.last = w.settings.InsertID, math.MaxUint64
+		return nil
 	case n.owed > 0:
 	case n.reservations == 0 && n.expected > 0:
 		n.owed = n.expected

@@ -11,16 +11,17 @@ const (
 	rowIsReferenced    sqlerr.Code = 1451
 	noReferencedRow    sqlerr.Code = 1452
 	counterExhausted   sqlerr.Code = 1467
+	otherPartition     sqlerr.Code = 1748
 	cascadeDuplicate   sqlerr.Code = 1761
 	cascadeTooDeep     sqlerr.Code = 3008
 	replacesHiddenRow  sqlerr.Code = 3059
 	checkViolated      sqlerr.Code = 3819
 )
 
-// skippable reports whether IGNORE turns an error into a warning, and passes over the row.
-func skippable(e *sqlerr.Error) bool {
+// Skippable reports whether IGNORE turns an error into a warning, and passes over the row.
+func Skippable(e *sqlerr.Error) bool {
 	switch sqlerr.Code(e.Num) {
-	case sqlerr.Duplicate, checkOptionFailed, rowIsReferenced, noReferencedRow, cascadeDuplicate, checkViolated, noPartition:
+	case sqlerr.Duplicate, checkOptionFailed, rowIsReferenced, noReferencedRow, cascadeDuplicate, checkViolated, noPartition, otherPartition:
 		return true
 	}
 	return false

@@ -48,6 +48,8 @@ type Target struct {
 	View string
 	// CheckOption is what that view demands of new rows, or nil.
 	CheckOption *expr.Expr
+	// InPartitions is what a PARTITION clause demands of them, or nil. Its columns are the table's positions.
+	InPartitions *expr.Expr
 
 	// Key and Record are the registers in which the query leaves a row to update or delete.
 	// Key is NULL where an outer join found none.

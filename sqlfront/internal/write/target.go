@@ -125,7 +125,14 @@ func (w *Writer) admit(t *target, row *Row) error {
 			return err
 		}
 	}
-	return row.check()
+	if err := row.check(); err != nil || t.InPartitions == nil {
+		return err
+	}
+	holds, err := row.evaluate(newFormula(t.InPartitions))
+	if err == nil && !holds.IsTrue() {
+		err = sqlerr.New(otherPartition, "Found a row not matching the given partition set")
+	}
+	return err
 }
 
 func (w *Writer) checkOption(t *target, row *Row) error {

@@ -30,6 +30,8 @@ type Settings struct {
 	ForeignKeyChecks bool
 	KeepsZero        bool // NO_AUTO_VALUE_ON_ZERO
 	Sequence         rowstore.Sequence
+	// InsertID, unless it is 0, is the first AUTO_INCREMENT value to generate.
+	InsertID uint64
 	// FoundRows makes a row count as affected even if an update leaves it as it was.
 	FoundRows bool
 }
@@ -153,7 +155,7 @@ func (w *Writer) excuse(err error) error {
 		return err
 	}
 	fault, ok := errors.AsType[*sqlerr.Error](w.explain(err))
-	if !ok || !skippable(fault) {
+	if !ok || !Skippable(fault) {
 		return err
 	}
 	w.env.Warn(sqlerr.Code(fault.Num), "%s", fault.Message)

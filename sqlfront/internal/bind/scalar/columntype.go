@@ -1,7 +1,6 @@
 package scalar
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -13,11 +12,9 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-const nationalCollation = sql.Collation_utf8mb3_general_ci
-
 // ColumnType returns the type that a column or a variable declares. A string that names no collation gets the one given.
 func ColumnType(declared *ast.ColumnType, defaultCollation sql.CollationID) (value.Type, error) {
-	return namedType(declared, defaultCollation, "")
+	return NamedType(declared, defaultCollation, "")
 }
 
 func lengthOf(n *ast.SQLVal, absent int64) int64 {
@@ -28,8 +25,8 @@ func lengthOf(n *ast.SQLVal, absent int64) int64 {
 	return length
 }
 
-// namedType is ColumnType for a column whose name is known, for the sake of errors.
-func namedType(declared *ast.ColumnType, collation sql.CollationID, column string) (t value.Type, err error) {
+// NamedType is ColumnType for a column whose name is known, for the sake of errors.
+func NamedType(declared *ast.ColumnType, collation sql.CollationID, column string) (t value.Type, err error) {
 	length, scale := lengthOf(declared.Length, 0), lengthOf(declared.Scale, 0)
 	switch name := strings.ToLower(declared.Type); name {
 	case "decimal", "numeric", "dec", "fixed":
@@ -39,6 +36,8 @@ func namedType(declared *ast.ColumnType, collation sql.CollationID, column strin
 		t, err = value.DecimalType(int(length-scale), int(scale)), checkDigits(length, scale, value.MaxDigits, column)
 	case "float", "double", "double precision", "real":
 		t, err = floatType(name, declared, column)
+	case "enum", "set":
+		return memberType(declared, collation, column)
 	case "datetime":
 		return value.DatetimeType(int(length)), checkPrecision(length, value.MaxPrecision, column)
 	case "timestamp":
@@ -46,7 +45,10 @@ func namedType(declared *ast.ColumnType, collation sql.CollationID, column strin
 	case "time":
 		return value.TimeType(int(length)), checkPrecision(length, value.MaxPrecision, column)
 	default:
-		if t, err = libraryType(declared, collation, column); t.Base < value.TinyInt || t.Base > value.BigInt {
+		if base, size, ok := stringKind(name); ok {
+			return stringType(declared, value.Type{Base: base, Length: size}, collation, column)
+		}
+		if t, err = libraryType(declared, column); t.Base < value.TinyInt || t.Base > value.BigInt {
 			return t, err
 		}
 		t = value.IntegerType(t.Base, t.Unsigned || bool(declared.Zerofill))
@@ -59,53 +61,17 @@ func namedType(declared *ast.ColumnType, collation sql.CollationID, column strin
 	return t, err
 }
 
-func libraryType(declared *ast.ColumnType, collation sql.CollationID, column string) (_ value.Type, err error) {
-	plain, name := *declared, strings.ToLower(declared.Type)
-	if strings.HasPrefix(name, "nchar") || strings.HasPrefix(name, "nvarchar") || strings.HasPrefix(name, "national") {
-		collation = nationalCollation
-	}
-	if declared.Charset != "" || declared.Collate != "" {
-		if collation, err = value.ParseCollation(declared.Charset, declared.Collate); err != nil {
-			return value.Type{}, err
-		}
-	}
-	if declared.BinaryCollate {
-		collation = collation.CharacterSet().BinaryCollation()
-	}
-	if !strings.Contains(name, "binary") && !strings.Contains(name, "blob") {
-		plain.Charset, plain.Collate, plain.BinaryCollate = "", collation.Name(), false
-	}
+func libraryType(declared *ast.ColumnType, column string) (value.Type, error) {
 	const mostBits = 64
-	switch length := lengthOf(declared.Length, 0); {
-	case name == "bit" && length > mostBits:
+	if strings.EqualFold(declared.Type, "bit") && lengthOf(declared.Length, 0) > mostBits {
 		return value.Type{}, errDisplayWidth(column, mostBits)
-	case declared.Length == nil && (strings.HasSuffix(name, "varying") || name == "varchar" || name == "nvarchar" || name == "varbinary"):
-		return value.Type{}, sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: %s needs a length", strings.ToUpper(name))
-	case name == "text" && length > 0: // The length counts characters, and chooses the size.
-		bytes := min(min(length, value.MaxLength)*collation.CharacterSet().MaxLength(), value.MaxLength)
-		plain.Type, plain.Length = value.Type{Base: value.Text, Length: uint32(bytes)}.Name(), nil
 	}
-	library, err := types.ColumnTypeToType(&plain)
-	if err != nil && name == "enum" {
-		err = cmp.Or(checkMembers(declared.EnumValues, collation, column), err)
-	}
+	library, err := types.ColumnTypeToType(declared)
 	return value.TypeOf(library), err
 }
 
-func errDisplayWidth(column string, most int) error {
+func errDisplayWidth(column string, most int64) error {
 	return sqlerr.New(1439, "Display width out of range for column '%s' (max = %d)", column, most)
-}
-
-func checkMembers(names []string, collation sql.CollationID, column string) error {
-	domain, seen := value.DomainOf(value.StringType(0, collation)), map[string]bool{}
-	for _, name := range names {
-		key := string(domain.AppendKey(nil, value.String(strings.TrimRight(name, " "))))
-		if seen[key] {
-			return sqlerr.New(1291, "Column '%s' has duplicated value '%s' in ENUM", column, name)
-		}
-		seen[key] = true
-	}
-	return nil
 }
 
 func floatType(name string, declared *ast.ColumnType, column string) (value.Type, error) {

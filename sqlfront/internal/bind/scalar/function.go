@@ -163,5 +163,5 @@ func (b binder) castType(name string, target *ast.ConvertType) (value.Type, erro
 	case "unsigned":
 		return value.DigitsType(21, true), nil
 	}
-	return namedType(&ast.ColumnType{Type: name, Length: target.Length, Scale: target.Scale}, b.Collation, "CAST")
+	return NamedType(&ast.ColumnType{Type: name, Length: target.Length, Scale: target.Scale}, b.Collation, "CAST")
 }

@@ -81,7 +81,7 @@ func bindShift(b *expr.Builder, start, amount, keyword *expr.Expr, way direction
 
 func shiftedType(b *expr.Builder, from value.Type, amount *expr.Expr, unit calendar.Unit) value.Type {
 	if !from.IsTemporal() {
-		return value.Type{Base: value.Char, Length: temporalTextLength, Collation: b.Collation}
+		return value.Type{Base: value.Char, Length: temporalTextLength, Collation: b.Collation, Dated: true}
 	}
 	precision := int(from.Scale)
 	if unit.Last == calendar.Microseconds {

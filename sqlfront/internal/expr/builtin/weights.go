@@ -75,6 +75,10 @@ func weightString(c *call, env *expr.Env, v []value.Value) (value.Value, error) 
 	if size > 0 {
 		weights = weights[:min(size, int64(len(weights)))]
 	}
+	if count(v, 3, 0)&padToLength != 0 {
+		zeros := c.repeated(env, "\x00", size-int64(len(weights)))
+		weights = append(weights, zeros.Str()...)
+	}
 	return value.Bytes(weights), nil
 }
 
@@ -83,7 +87,7 @@ func weightString(c *call, env *expr.Env, v []value.Value) (value.Value, error) 
 func appendWeights(dst []byte, collator *value.Collator, s string) []byte {
 	set, name := collator.ID.CharacterSet(), collator.ID.Name()
 	switch isBinary := strings.HasSuffix(name, "_bin"); {
-	case collator.ID == value.Binary, collator.ID == sql.Collation_utf8mb4_0900_bin, isBinary && set.MaxLength() == 1:
+	case collator.ID == value.Binary, collator.ID == sql.Collation_utf8mb4_0900_bin, isBinary && !value.IsUnicode(set):
 		return append(dst, value.Encode(s, set)...)
 	case isBinary:
 		for _, r := range s {
