@@ -19,6 +19,9 @@ import (
 
 // callRequested is a CALL outside any stored program.
 func (c *Conn) callRequested(e *execution, n *ast.Call, placeholders []Argument) error {
+	if n.AsOf != nil {
+		return c.finish(e, routine.ErrCallAsOf())
+	}
 	name := syntax.TableName{Database: n.ProcName.Qualifier.String(), Name: n.ProcName.Name.String()}
 	args := make([]routine.Argument, len(n.Params))
 	returned := make([]*value.Value, len(n.Params))

@@ -105,7 +105,13 @@ func (c *compiler) set(s *syntax.Statement, n *ast.Set) step {
 	return sequence(steps)
 }
 
+// ErrCallAsOf is the error for a clause that the parser takes after any CALL.
+func ErrCallAsOf() error { return sqlerr.Unsupported("CALL ... AS OF; set layer_as_of instead") }
+
 func (c *compiler) call(n *ast.Call) step {
+	if n.AsOf != nil {
+		return func(*frame) error { return ErrCallAsOf() }
+	}
 	name := syntax.TableName{Database: n.ProcName.Qualifier.String(), Name: n.ProcName.Name.String()}
 	operands, targets := make([]evaluator, len(n.Params)), make([]target, len(n.Params))
 	for i, param := range n.Params {
