@@ -32,6 +32,8 @@ type ServeOptions struct {
 	// TLSCert and TLSKey name PEM files. Without them the server makes a
 	// self-signed certificate.
 	TLSCert, TLSKey string
+	// TLSCA names a PEM file of the authorities that sign clients' certificates.
+	TLSCA string
 }
 
 // DefaultServeOptions returns options that serve MySQL's port on loopback.
@@ -46,6 +48,7 @@ func (o *ServeOptions) Flags() *flag.FlagSet {
 	set.StringVar((*string)(&o.TLS), "tls", string(o.TLS), "TLS `mode`: on, off or required")
 	set.StringVar(&o.TLSCert, "tls-cert", o.TLSCert, "PEM `file` of the certificate chain; without one it is self-signed")
 	set.StringVar(&o.TLSKey, "tls-key", o.TLSKey, "PEM `file` of the certificate's key")
+	set.StringVar(&o.TLSCA, "tls-ca", o.TLSCA, "PEM `file` of the authorities that sign clients' certificates")
 	return set
 }
 
@@ -65,10 +68,13 @@ func (o ServeOptions) Check() error {
 func (o ServeOptions) tlsConfig() (*tls.Config, error) {
 	switch o.TLS {
 	case "", TLSOn, TLSRequired:
-		return wire.TLSConfig(o.TLSCert, o.TLSKey)
+		return wire.TLSConfig(o.TLSCert, o.TLSKey, o.TLSCA)
 	case TLSOff:
 		if o.TLSCert != "" || o.TLSKey != "" {
 			return nil, errors.New("tls is off, so tls-cert and tls-key would have no effect")
+		}
+		if o.TLSCA != "" {
+			return nil, errors.New("tls is off, so tls-ca would have no effect")
 		}
 		return nil, nil
 	}

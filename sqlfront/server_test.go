@@ -70,7 +70,7 @@ func TestRootNeedsAPasswordOffLoopback(t *testing.T) {
 }
 
 func TestTLSWithAGivenCertificate(t *testing.T) {
-	made, err := wire.TLSConfig("", "")
+	made, err := wire.TLSConfig("", "", "")
 	require.NoError(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(made.Certificates[0].PrivateKey)
 	require.NoError(t, err)

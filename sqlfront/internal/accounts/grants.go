@@ -8,7 +8,10 @@ import (
 	"github.com/dolthub/go-mysql-server/sql"
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
+	"github.com/layersql/layersql/engine"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 const (
@@ -97,7 +100,7 @@ func (r *Rights) mayPassOn(asked request) error {
 	return r.Denied(Object{}, "GRANT OPTION")
 }
 
-func (d draft) grant(ctx *sql.Context, by *Rights, s *ast.GrantPrivilege) error {
+func (d draft) grant(ctx *sql.Context, catalog *engine.Catalog, by *Rights, s *ast.GrantPrivilege) error {
 	asked, err := requestOf(ctx, s.ObjectType, s.PrivilegeLevel, s.Privileges)
 	switch {
 	case err != nil:
@@ -111,6 +114,12 @@ func (d draft) grant(ctx *sql.Context, by *Rights, s *ast.GrantPrivilege) error 
 	}
 	if err := by.mayPassOn(asked); err != nil {
 		return err
+	}
+	// MySQL demands this of a procedure too. Released versions did not, and scripts rely on that.
+	if asked.Function != "" {
+		if _, found, err := objects.Routines(syntax.Function).Get(catalog, asked.Database, asked.Function); !found {
+			return cmp.Or[error](err, sqlerr.New(sqlerr.NoSuchRoutine, "FUNCTION %s does not exist", asked.Function))
+		}
 	}
 	for _, account := range s.To {
 		r, exists := d[nameOf(account)]

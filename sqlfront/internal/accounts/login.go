@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
+	"crypto/tls"
 	"net/netip"
 	"slices"
 	"strings"
@@ -82,12 +83,13 @@ func (l *Login) Scramble(plugin string, nonce, answer []byte) bool {
 	return seen && len(answer) == sha256.Size && mysql.VerifyHashedCachingSha2Password(answer, nonce, proof[:])
 }
 
-// Admit returns the session's identity, once the password is proved.
-func (l *Login) Admit(overTLS bool) (sql.Client, error) {
+// Admit returns the session's identity, once the password is proved. Secure is nil without TLS.
+func (l *Login) Admit(secure *tls.ConnectionState) (sql.Client, error) {
+	rule := tlsRule{l.account.SslCipher, l.account.X509Issuer, l.account.X509Subject}
 	switch {
 	case l.account.Locked:
 		return sql.Client{}, sqlerr.New(accountLocked, "Access denied for user %s. Account is locked.", l.claimed())
-	case l.account.SslType != "" && !overTLS:
+	case l.account.SslType != "" && (secure == nil || l.account.SslType != anyTLS && !rule.admits(secure)):
 		return sql.Client{}, l.Denied(l.account.AuthString != "")
 	case l.user == Root.User && l.account.AuthString == "" && !l.peer.IsLoopback():
 		return sql.Client{}, l.Denied(false)

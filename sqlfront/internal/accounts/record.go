@@ -14,6 +14,8 @@ import (
 const (
 	entryKind    = "account"
 	recordFormat = 1
+	// ruleFormat is that of a record with a TLSRule, which a reader of the first format would pass over.
+	ruleFormat = 2
 )
 
 // record is the stored form of an account or role: one byte of format version,
@@ -27,6 +29,7 @@ type record struct {
 	Locked     bool        `json:"locked,omitempty"`
 	IsRole     bool        `json:"is_role,omitempty"`
 	RequireTLS bool        `json:"require_tls,omitempty"`
+	TLSRule    *tlsRule    `json:"tls_rule,omitempty"`
 	Attributes *string     `json:"attributes,omitempty"`
 	Grants     []grant     `json:"grants,omitempty"`
 	Dynamic    []dynamic   `json:"dynamic,omitempty"`
@@ -55,14 +58,17 @@ func (n name) entryKey() engine.EntryKey {
 
 func (r record) encode() []byte {
 	body, _ := json.Marshal(r) // strings, numbers and lists cannot fail
+	if r.TLSRule != nil {
+		return append([]byte{ruleFormat}, body...)
+	}
 	return append([]byte{recordFormat}, body...)
 }
 
 func decodeRecords(entries []engine.Entry) (map[name]record, error) {
 	records := make(map[name]record, len(entries))
 	for _, entry := range entries {
-		if len(entry.Value) == 0 || entry.Value[0] != recordFormat {
-			return nil, fmt.Errorf("account %s is not in format %d: it needs a newer layersql", entry.Key.Name, recordFormat)
+		if len(entry.Value) == 0 || entry.Value[0] != recordFormat && entry.Value[0] != ruleFormat {
+			return nil, fmt.Errorf("account %s is in a format above %d: it needs a newer layersql", entry.Key.Name, ruleFormat)
 		}
 		var r record
 		if err := json.Unmarshal(entry.Value[1:], &r); err != nil {
@@ -97,10 +103,10 @@ func (r record) user() *mysql_db.User {
 	u := &mysql_db.User{
 		User: r.User, Host: r.Host, Plugin: r.Plugin, AuthString: string(r.Hash),
 		PasswordLastChanged: time.Unix(r.Changed, 0).UTC(), Locked: r.Locked, IsRole: r.IsRole,
-		Attributes: r.Attributes, PrivilegeSet: mysql_db.NewPrivilegeSet(),
+		Attributes: r.Attributes, PrivilegeSet: mysql_db.NewPrivilegeSet(), SslType: r.sslType(),
 	}
-	if r.RequireTLS {
-		u.SslType = "ANY"
+	if rule := r.TLSRule; rule != nil {
+		u.SslCipher, u.X509Issuer, u.X509Subject = rule.Cipher, rule.Issuer, rule.Subject
 	}
 	for _, g := range r.Grants {
 		privileges := g.set().list()

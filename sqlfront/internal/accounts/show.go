@@ -135,7 +135,7 @@ func (a *Accounts) ShowCreateUser(ctx *sql.Context, given *ast.AccountName) (acc
 	if !exists {
 		return "", "", errOperation("SHOW CREATE USER", r.name)
 	}
-	hash, tls, lock, attributes := "", "NONE", "UNLOCK", ""
+	hash, lock, attributes := "", "UNLOCK", ""
 	rights, _ := a.Rights(ctx) // The account has just been found.
 	inHex, _ := ctx.GetSessionVariable(ctx, "print_identified_with_as_hex")
 	switch {
@@ -147,9 +147,6 @@ func (a *Accounts) ShowCreateUser(ctx *sql.Context, given *ast.AccountName) (acc
 	default:
 		hash = " AS " + syntax.QuoteText(string(r.Hash))
 	}
-	if r.RequireTLS {
-		tls = "SSL"
-	}
 	if r.Locked {
 		lock = "LOCK"
 	}
@@ -158,7 +155,7 @@ func (a *Accounts) ShowCreateUser(ctx *sql.Context, given *ast.AccountName) (acc
 	}
 	return r.User + "@" + r.Host, fmt.Sprintf("CREATE USER %s IDENTIFIED WITH '%s'%s REQUIRE %s PASSWORD EXPIRE DEFAULT ACCOUNT %s "+
 		"PASSWORD HISTORY DEFAULT PASSWORD REUSE INTERVAL DEFAULT PASSWORD REQUIRE CURRENT DEFAULT%s",
-		r.quoted(), r.Plugin, hash, tls, lock, attributes), nil
+		r.quoted(), r.Plugin, hash, r.requireClause(), lock, attributes), nil
 }
 
 // Listed is an account as information_schema describes it.

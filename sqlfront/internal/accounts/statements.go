@@ -11,12 +11,10 @@ import (
 
 // Handles reports whether Run takes a statement.
 func Handles(statement ast.Statement) bool {
-	switch s := statement.(type) {
+	switch statement.(type) {
 	case *ast.CreateUser, *ast.RenameUser, *ast.DropUser, *ast.CreateRole, *ast.DropRole,
 		*ast.GrantPrivilege, *ast.GrantRole, *ast.GrantProxy, *ast.RevokePrivilege, *ast.RevokeRole, *ast.RevokeProxy:
 		return true
-	case *ast.DDL:
-		return s.Auth.AuthType == ast.AuthType_ALTER_USER
 	}
 	return false
 }
@@ -50,13 +48,8 @@ func (a *Accounts) Run(ctx *sql.Context, statement ast.Statement) error {
 				return manages
 			}
 			return cmp.Or(managesOr(sql.PrivilegeType_DropRole), d.drop(ctx, "DROP ROLE", s.Roles, s.IfExists))
-		case *ast.DDL:
-			if manages != nil && nameOf(s.User) != rights.who {
-				return manages
-			}
-			return d.alterUser(ctx, s)
 		case *ast.GrantPrivilege:
-			return d.grant(ctx, rights, s)
+			return d.grant(ctx, a.node.Catalog(), rights, s)
 		case *ast.RevokePrivilege:
 			return d.revoke(ctx, rights, s)
 		case *ast.GrantRole:

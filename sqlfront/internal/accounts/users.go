@@ -51,19 +51,19 @@ func (d draft) add(ctx *sql.Context, statement string, r record, ifNotExists boo
 }
 
 func (d draft) createUsers(ctx *sql.Context, n *ast.CreateUser) error {
-	tls := n.TLSOptions
 	switch {
 	case n.AccountLimits != nil:
 		return sqlerr.Unsupported("resource limits on an account")
 	case setsPasswordPolicy(n.PasswordOptions):
 		return sqlerr.Unsupported("password expiry, history and lock-out options")
-	case tls != nil && (tls.X509 || tls.Cipher != "" || tls.Issuer != "" || tls.Subject != ""):
-		return sqlerr.Unsupported("REQUIRE X509, CIPHER, ISSUER or SUBJECT")
 	case len(n.DefaultRoles) > 0:
 		return sqlerr.Unsupported("DEFAULT ROLE; a granted role is always active")
 	}
 	for _, user := range n.Users {
-		r := record{name: nameOf(user.AccountName), Plugin: CachingSHA2, Locked: n.Locked, RequireTLS: tls != nil && tls.SSL}
+		r := record{name: nameOf(user.AccountName), Plugin: CachingSHA2, Locked: n.Locked}
+		if n.TLSOptions != nil {
+			r.require(*n.TLSOptions)
+		}
 		if n.Attribute != "" {
 			r.Attributes = &n.Attribute
 		}
@@ -85,22 +85,6 @@ func (d draft) createUsers(ctx *sql.Context, n *ast.CreateUser) error {
 func setsPasswordPolicy(o *ast.PasswordOptions) bool {
 	return o != nil && slices.ContainsFunc([]*ast.SQLVal{o.ExpirationTime, o.History, o.ReuseInterval, o.FailedAttempts, o.LockTime},
 		func(n *ast.SQLVal) bool { return n != nil && string(n.Val) != "0" })
-}
-
-func (d draft) alterUser(ctx *sql.Context, n *ast.DDL) error {
-	who := nameOf(n.User)
-	r, exists := d[who]
-	if !exists {
-		return missing(ctx, "ALTER USER", who, n.IfExists)
-	}
-	if n.AccountLimits != nil {
-		return sqlerr.Unsupported("resource limits on an account")
-	}
-	if err := r.identify(n.Authentication); err != nil {
-		return err
-	}
-	d[who] = r
-	return nil
 }
 
 func (d draft) drop(ctx *sql.Context, statement string, names []ast.AccountName, ifExists bool) error {

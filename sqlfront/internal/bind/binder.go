@@ -85,6 +85,8 @@ type binder struct {
 
 	// definedBy has the columns that belong to another block than the one that was open when they were made.
 	definedBy map[expr.ColumnID]*block
+	// references is nil but for References.
+	references map[*ast.ColName]Reference
 	// anyValues are the results of ANY_VALUE.
 	anyValues map[*expr.Expr]bool
 	// assigns says that the statement may change a user variable while it runs.

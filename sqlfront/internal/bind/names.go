@@ -58,6 +58,7 @@ func (b *binder) nameIn(s *scope, name *ast.ColName) (*expr.Expr, error) {
 		return nil, err
 	}
 	if c != nil {
+		b.noteReference(name, s, c)
 		return b.rolledUp(s, c.value), nil
 	}
 	// In the select list only a subquery sees aliases.

@@ -161,6 +161,7 @@ func (b *binder) listItems(n *ast.Select) error {
 			i := &item{name: nameOf(e), tree: e.Expr, unnamed: e.As.IsEmpty() && !isName}
 			if name, ok := unparenthesized(e.Expr).(*ast.ColName); ok && b.programVariable(name) == nil {
 				i.column, _ = s.from.find(name, fieldList) // Binding the item reports any error.
+				b.noteReference(name, s, i.column)
 			}
 			s.items = append(s.items, i)
 		default:

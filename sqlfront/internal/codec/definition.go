@@ -152,11 +152,24 @@ func (t *Table) IndexNamed(name string) int {
 // IndexLeadingWith returns the position of an index that finds rows by the whole
 // values of some columns, or -1.
 func (t *Table) IndexLeadingWith(slots []Slot) int {
-	return slices.IndexFunc(t.Indexes, func(i Index) bool {
-		return i.Kind.IsByColumns() && len(i.Parts) >= len(slots) &&
-			!slices.ContainsFunc(i.Parts, func(p Part) bool { return p.Prefix > 0 }) &&
-			slices.EqualFunc(i.Parts[:len(slots)], slots, func(p Part, s Slot) bool { return p.Slot == s })
-	})
+	leads := func(parts []Part) bool {
+		return len(parts) >= len(slots) && !slices.ContainsFunc(parts, func(p Part) bool { return p.Prefix > 0 }) &&
+			slices.EqualFunc(parts[:len(slots)], slots, func(p Part, s Slot) bool { return p.Slot == s })
+	}
+	if own := slices.IndexFunc(t.Indexes, func(i Index) bool { return i.Kind.IsByColumns() && leads(i.Parts) }); own >= 0 {
+		return own
+	}
+	return slices.IndexFunc(t.Indexes, func(i Index) bool { return i.Kind == Plain && leads(t.withPrimaryKey(i.Parts)) })
+}
+
+// withPrimaryKey adds the parts of the primary key that a plain index lacks, by which its entries are ordered too.
+func (t *Table) withPrimaryKey(parts []Part) []Part {
+	for _, key := range t.Indexes[0].Parts {
+		if key.Prefix > 0 || !slices.ContainsFunc(parts, func(p Part) bool { return p.Slot == key.Slot }) {
+			parts = append(slices.Clip(parts), key)
+		}
+	}
+	return parts
 }
 
 // NewSlot returns a slot that the table has never used.

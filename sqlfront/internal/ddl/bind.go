@@ -144,7 +144,7 @@ func (d *draft) bindCheck(c *check) error {
 	}
 	e, err := d.bindExpression(c.condition.tree, checkUse, c.Name)
 	if err == nil {
-		c.condition.text = d.spell(e)
+		c.condition.text = d.spellAsWritten(e, c.condition.tree)
 	}
 	return err
 }
@@ -234,4 +234,17 @@ func isVariable(name *ast.ColName) bool {
 
 func (d *draft) spell(e *expr.Expr) codec.Text {
 	return codec.Text(expr.Format(e, func(leaf *expr.Expr) string { return syntax.QuoteName(d.columns[leaf.Column].name) }))
+}
+
+// spellAsWritten is spell, but keeps the case in which each name is written.
+func (d *draft) spellAsWritten(e *expr.Expr, tree ast.Expr) codec.Text {
+	written := references(tree)
+	return codec.Text(expr.Format(e, func(leaf *expr.Expr) string {
+		name := d.columns[leaf.Column].name
+		if i := slices.IndexFunc(written, func(n *ast.ColName) bool { return n.Name.EqualString(name) }); i >= 0 {
+			name = written[i].Name.String()
+			written = slices.Delete(written, i, i+1)
+		}
+		return syntax.QuoteName(name)
+	}))
 }

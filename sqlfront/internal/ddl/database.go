@@ -33,6 +33,10 @@ func (r *run) defineDatabase(s *ast.DBDDL) error {
 	if err := r.require(engine.Name{Database: name}, databasePrivileges[s.Action]); err != nil {
 		return err
 	}
+	if r.Host.IsSystem(name) && s.Action == ast.CreateStr && s.IfNotExists {
+		r.note(errDatabaseExists(name))
+		return nil
+	}
 	if r.Host.IsSystem(name) {
 		return r.errSystem(name)
 	}
@@ -81,12 +85,15 @@ func (r *run) createDatabase(name string, collation sql.CollationID, ifMissing b
 	if created || err != nil {
 		return err
 	}
-	exists := sqlerr.New(databaseExists, "Can't create database '%s'; database exists", name)
 	if !ifMissing {
-		return exists
+		return errDatabaseExists(name)
 	}
-	r.note(exists)
+	r.note(errDatabaseExists(name))
 	return nil
+}
+
+func errDatabaseExists(name string) error {
+	return sqlerr.New(databaseExists, "Can't create database '%s'; database exists", name)
 }
 
 // CreateDatabase stages a database, unless it exists.

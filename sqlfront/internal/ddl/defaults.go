@@ -103,11 +103,18 @@ func (d *draft) literalFor(c *column, given value.Value, from value.Type) (codec
 		ctx.Mode &^= value.NoZeroInDate
 	}
 	v, loss := value.Store(&ctx, given, from, c.Type)
-	if !loss.IsSlight() {
+	if !loss.IsSlight() || c.Type.HasMembers() && isPosition(given, v, c.Type) {
 		return "", errInvalidDefault(c)
 	}
 	c.literal = v
 	return spellLiteral(v, c.Type), nil
+}
+
+// isPosition reports whether a string stood for the members of an ENUM or SET by their number, which a default may not.
+func isPosition(given, stored value.Value, t value.Type) bool {
+	number, err := strconv.ParseUint(given.Str(), 10, 64)
+	named, nameErr := strconv.ParseUint(string(value.AppendText(nil, stored, t, new(value.Context))), 10, 64)
+	return err == nil && (nameErr != nil || named != number)
 }
 
 // spellLiteral gives a TIMESTAMP in UTC.

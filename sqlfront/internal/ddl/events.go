@@ -136,6 +136,10 @@ func (r *run) editEvent(name engine.Name, event *codec.Event, spec *ast.EventSpe
 	if spec.Status != ast.EventStatus_Undefined {
 		event.Status = strings.ToUpper(string(spec.Status))
 	}
+	if spec.Status == ast.EventStatus_DisableOnSlave {
+		const deprecated = 1287
+		r.ctx.Warn(deprecated, "'DISABLE ON SLAVE' is deprecated and will be removed in a future release")
+	}
 	if spec.Comment != nil {
 		event.Comment = codec.Text(spec.Comment.Val)
 	}

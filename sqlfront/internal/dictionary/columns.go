@@ -19,16 +19,42 @@ func (r *relation) identity(more ...value.Value) row {
 	return append(row{catalog, text(r.name.Database), text(r.name.Table)}, more...)
 }
 
-var columnsTable = perRelation(allKinds, slices.Concat(ofTable,
+var columnsColumns = slices.Concat(ofTable,
 	columns{optional(identifier("COLUMN_NAME")), ordinal("ORDINAL_POSITION"), optional(longText("COLUMN_DEFAULT")), varchar("IS_NULLABLE", 3)},
 	measures,
 	columns{
 		longText("COLUMN_TYPE"), varchar("COLUMN_KEY", 3), optional(varchar("EXTRA", 256)), optional(varchar("PRIVILEGES", 154)),
 		longText("COLUMN_COMMENT"), longText("GENERATION_EXPRESSION"), optional(ordinal("SRS_ID")),
 	},
-), func(s *Source, r *relation) (rows []row, _ error) {
+)
+
+var columnsTable = perRelation(allKinds, columnsColumns, func(s *Source, r *relation) ([]row, error) {
+	return s.describeColumns(r, r.declaredColumns()), nil
+})
+
+// extendedColumnsTable is for SHOW EXTENDED COLUMNS. It adds the columns of functional indexes, and
+// those that InnoDB lists for a row's key, writer and older version. None of them can be selected.
+var extendedColumnsTable = perRelation(allKinds, columnsColumns, func(s *Source, r *relation) ([]row, error) {
+	all := make([]*codec.Column, len(r.Columns))
+	for i := range all {
+		all[i] = &r.Columns[i]
+	}
+	rows := s.describeColumns(r, all)
+	var internal words
+	internal.addIf(r.kind == baseTable && r.Keyless(), "DB_ROW_ID")
+	internal.addIf(r.kind == baseTable, "DB_TRX_ID", "DB_ROLL_PTR")
+	for _, name := range internal {
+		rows = append(rows, slices.Concat(
+			r.identity(text(name), unsigned(len(rows)+1), null, yesOrNo(false)),
+			make(row, len(measures)), row{empty, empty, empty, s.columnPrivileges(r), empty, empty, null},
+		))
+	}
+	return rows, nil
+})
+
+func (s *Source) describeColumns(r *relation, described []*codec.Column) (rows []row) {
 	privileges := s.columnPrivileges(r)
-	for i, c := range r.declaredColumns() {
+	for i, c := range described {
 		t := typeOf(c)
 		rows = append(rows, slices.Concat(
 			r.identity(text(c.Name), unsigned(i+1), s.shownDefault(c), yesOrNo(c.Nullable)),
@@ -39,8 +65,8 @@ var columnsTable = perRelation(allKinds, slices.Concat(ofTable,
 			},
 		))
 	}
-	return rows, nil
-})
+	return rows
+}
 
 var columnsExtensionsTable = perRelation(allKinds, slices.Concat(ofTable, columns{optional(identifier("COLUMN_NAME"))}, attributes),
 	func(_ *Source, r *relation) (rows []row, _ error) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
+	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/accounts"
@@ -14,6 +15,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -39,6 +41,7 @@ type Source struct {
 	Zone     value.Zone
 	// Collation is that of the connection.
 	Collation sql.CollationID
+	Mode      syntax.Mode
 	Host      Host
 
 	dictionary *Dictionary
@@ -48,6 +51,8 @@ type Source struct {
 type Host interface {
 	// DescribeView returns a view's columns.
 	DescribeView(name engine.Name) ([]bind.Result, error)
+	// References returns what the names in a query stand for, when it is read in a database.
+	References(database string, tree ast.SelectStatement) (map[*ast.ColName]bind.Reference, error)
 	// Processes lists the connections that the account may see, by id.
 	Processes() []Process
 	// Variables, Status and UserVariables return values by name, as they are shown.

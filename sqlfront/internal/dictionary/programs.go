@@ -16,6 +16,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
+	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -102,7 +103,11 @@ func (s *Source) declaredType(r *routine, declared *ast.ColumnType) (row, error)
 	}
 	t, err := scalar.ColumnType(declared, id)
 	t = codec.Storable(t)
-	return append(measure(t), text(t.String())), err
+	measured := measure(t)
+	if t.IsFloat() && t.Scale == value.FreeScale { // Unlike a column's, it is not NULL.
+		measured[slices.IndexFunc(measures, func(c result.Column) bool { return c.Name == "NUMERIC_SCALE" })] = unsigned(0)
+	}
+	return append(measured, text(t.String())), err
 }
 
 var routinesTable = perRoutine(slices.Concat(
@@ -220,6 +225,8 @@ var viewsTable = perRelation(view|namesOnly, slices.Concat(ofTable, columns{
 	definer := accounts.ParseDefiner(spec.Definer)
 	if !s.Rights.Is(definer) && s.Rights.Require(r.object(), sql.PrivilegeType_ShowView, sql.PrivilegeType_Select) != nil {
 		query = ""
+	} else {
+		query = s.wordedQuery(r, query, true)
 	}
 	context, err := s.context(r.name.Database)
 	return []row{append(r.identity(

@@ -195,9 +195,13 @@ func viewDefinition(results []bind.Result) *codec.Table {
 	}
 	t := definitionOf(described)
 	for i, r := range results {
-		if r.Layout != nil {
+		c, computed := &t.Columns[i], r.Layout == nil
+		if !computed {
 			origin := &r.Layout.Definition.Columns[r.Position]
-			t.Columns[i].Default, t.Columns[i].Comment = origin.Default, origin.Comment
+			c.Default, c.Comment, computed = origin.Default, origin.Comment, origin.AutoIncrement
+		}
+		if computed && !r.Nullable && r.Type.IsInteger() {
+			c.Default = "0"
 		}
 	}
 	return t

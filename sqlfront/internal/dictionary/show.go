@@ -101,13 +101,17 @@ func (s *Source) showOfTable(show syntax.Show, name engine.Name) (Shown, error) 
 		return Shown{}, err
 	}
 	f := filter{database: &name.Database, table: &name.Table, temporary: true}
+	described := columnsTable
+	if show.Extended {
+		described = extendedColumnsTable
+	}
 	switch {
 	case show.Subject == syntax.ShowIndexes:
 		return s.project(indexesInOrder, f, indexPicks...)
 	case show.Full:
-		return s.project(columnsTable, f, fullColumnPicks...)
+		return s.project(described, f, fullColumnPicks...)
 	}
-	return s.project(columnsTable, f, columnPicks...)
+	return s.project(described, f, columnPicks...)
 }
 
 // Database returns, as it was created, the name of a database that the session may use.

@@ -13,6 +13,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 const (
@@ -48,7 +49,13 @@ func (s *Source) showCreate(show syntax.Show, name engine.Name) (Shown, error) {
 	case show.Subject == syntax.ShowCreateView:
 		return Shown{}, sqlerr.New(notView, "'%s' is not VIEW", name)
 	}
-	return oneRow(cell{"Table", text(r.name.Table)}, cell{"Create Table", text(s.createTable(r))}), nil
+	return oneRow(cell{"Table", text(r.name.Table)}, cell{"Create Table", s.requoted(s.createTable(r))}), nil
+}
+
+// requoted quotes a definition's names as the session asks.
+func (s *Source) requoted(definition string) value.Value {
+	always, _ := s.Ctx.GetSessionVariable(s.Ctx, "sql_quote_show_create") // It exists.
+	return text(syntax.Requote(definition, s.Mode, always != int8(0)))
 }
 
 func (s *Source) showCreateDatabase(name string, ifNotExists bool) (Shown, error) {
@@ -58,7 +65,7 @@ func (s *Source) showCreateDatabase(name string, ifNotExists bool) (Shown, error
 	w = append(w, syntax.QuoteName(name), "/*!40100 DEFAULT CHARACTER SET", id.CharacterSet().Name())
 	w.addIf(!isImplied(id), "COLLATE", id.Name())
 	w = append(w, "*/ /*!80016 DEFAULT ENCRYPTION='N' */")
-	return oneRow(cell{"Database", text(name)}, cell{"Create Database", text(w.String())}), err
+	return oneRow(cell{"Database", text(name)}, cell{"Create Database", s.requoted(w.String())}), err
 }
 
 func (s *Source) showCreateView(r *relation, context []cell) (Shown, error) {
@@ -73,8 +80,9 @@ func (s *Source) showCreateView(r *relation, context []cell) (Shown, error) {
 	for _, column := range spec.Columns {
 		names = append(names, column.String())
 	}
+	query = s.wordedQuery(r, query, false)
 	statement := syntax.SpellView(spec, accounts.ParseDefiner(spec.Definer).Quoted(), syntax.QuoteName(r.name.Table), names, query)
-	return oneRow(append([]cell{{"View", text(r.name.Table)}, {"Create View", text(statement)}}, context...)...), nil
+	return oneRow(append([]cell{{"View", text(r.name.Table)}, {"Create View", s.requoted(statement)}}, context...)...), nil
 }
 
 func (s *Source) showCreateTrigger(name engine.Name, context []cell) (Shown, error) {

@@ -1,6 +1,7 @@
 package dictionary
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -52,6 +53,9 @@ func (s *speller) group() phrase {
 		case p.text == "(":
 			inner := s.group()
 			p.text, p.connective = "("+inner.text+")", inner.connective
+			if inner.text == "0" && (previous.text == "now" || previous.text == "curtime") {
+				p.text = "()"
+			}
 		default:
 			p.text = spellToken(p, previous)
 		}
@@ -59,11 +63,18 @@ func (s *speller) group() phrase {
 	}
 }
 
+// synonyms are the functions that MySQL shows under another name.
+var synonyms = map[string]string{
+	"current_timestamp": "now", "localtime": "now", "localtimestamp": "now", "current_date": "curdate", "current_time": "curtime",
+	"ucase": "upper", "lcase": "lower", "ceil": "ceiling", "power": "pow",
+}
+
 func spellToken(p, previous phrase) string {
 	switch p.kind {
 	case syntax.Word:
 		if p.text != "NULL" || previous.text == "is" || previous.text == "not" {
-			return strings.ToLower(p.text)
+			word := strings.ToLower(p.text)
+			return cmp.Or(synonyms[word], word)
 		}
 	case syntax.String:
 		typed := strings.HasPrefix(previous.text, "_") || slices.Contains([]string{"date", "time", "timestamp"}, previous.text)
@@ -84,6 +95,9 @@ func phraseOf(phrases []phrase) (whole phrase) {
 		if name := phrases[1].text[1 : len(phrases[1].text)-1]; strings.HasSuffix(name, "`") {
 			return phrase{text: "0 = " + name}
 		}
+	}
+	if len(phrases) == 2 && phrases[0].text == "not" && phrases[1].kind == syntax.QuotedName {
+		return phrase{text: "0 = " + phrases[1].text}
 	}
 	if len(phrases) == 3 && (phrases[1].text == "and" || phrases[1].text == "or") {
 		whole.connective = phrases[1].text

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/layersql/layersql/sqlfront/internal/accounts"
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -67,6 +68,9 @@ var tablesTable = perRelation(allKinds|namesOnly, slices.Concat(namesTable.colum
 	identity := r.identity(text(kindNames[r.kind]))
 	if r.kind != baseTable {
 		unknown := make(row, 3+len(sizes)+1+len(times)+3)
+		if accounts.IsGrantTable(r.name.Database, r.name.Table) { // mysqldump takes no rows from a table without an engine.
+			unknown[0] = text(codec.DefaultEngine)
+		}
 		return []row{slices.Concat(identity, unknown, row{either(r.kind == view, "VIEW", "")})}, nil
 	}
 	measured, err := s.sizesOf(r, 1)

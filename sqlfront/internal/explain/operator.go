@@ -46,8 +46,10 @@ func (s *speller) describe(node plan.Node) *operator {
 	case *plan.Previous:
 		return &operator{Operation: "Scan new records on " + n.Alias, Access: "scan_new_records", Table: n.Alias}
 	}
-	return &operator{Operation: "Rows fetched before execution", Access: "rows_fetched_before_execution"}
+	return &operator{Operation: "Rows fetched before execution", Access: fetchedEarly}
 }
+
+const fetchedEarly = "rows_fetched_before_execution"
 
 var scanNames = map[access]struct{ text, json string }{
 	indexScan:    {"index scan", "index_scan"},

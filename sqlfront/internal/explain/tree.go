@@ -141,6 +141,8 @@ func (o *operator) print(text *strings.Builder, depth int) {
 	case o.estimated == nil:
 	case o.Cost > 0:
 		fmt.Fprintf(text, "  (cost=%s rows=%s)", rounded(o.Cost), rounded(o.Rows))
+	case o.Access == fetchedEarly:
+		fmt.Fprintf(text, "  (cost=0..0 rows=%s)", rounded(o.Rows))
 	default:
 		fmt.Fprintf(text, "  (rows=%s)", rounded(o.Rows))
 	}

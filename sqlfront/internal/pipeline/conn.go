@@ -24,6 +24,8 @@ type Client struct {
 	Peer string
 	// Cipher names the TLS cipher suite, if there is one.
 	Cipher string
+	// Compressed says that the protocol is.
+	Compressed bool
 
 	MultiStatements bool
 	FoundRows       bool // UPDATE counts the rows that it matched, not those it changed
@@ -54,6 +56,7 @@ type Conn struct {
 	calls      calls
 	writes     writes
 	scratch    scratch
+	dump       *systemDump // nil until one is read
 }
 
 func newConn(db *DB, client Client) *Conn {
@@ -68,7 +71,7 @@ func (c *Conn) startSession() {
 	c.session = session.New(c.id, c.db.globals.NewValues(), rowstore.NewTxn(c.db.node), &c.db.transactions)
 	c.session.SetLogger(c.db.log)
 	c.session.Connection = services{c}
-	c.state = c.session.State
+	c.state, c.dump = c.session.State, nil
 	c.ctx = sql.NewContext(context.Background(), sql.WithSession(c.session))
 	c.statements, c.named, c.calls = map[*Stmt]struct{}{}, map[string]*Stmt{}, calls{}
 	c.writes = writes{}

@@ -32,7 +32,7 @@ func (c *Conn) dictionarySource() (*dictionary.Source, error) {
 	return &dictionary.Source{
 		Ctx: c.ctx, Catalog: txn.Engine().Catalog(), Txn: txn, Links: &c.db.links,
 		Accounts: c.db.accounts, Rights: rights, Zone: c.Settings().TimeZone, Collation: c.Settings().Collation,
-		Host: describingHost{c},
+		Mode: c.mode(), Host: describingHost{c},
 	}, err
 }
 
@@ -120,6 +120,13 @@ func (h describingHost) DescribeView(name engine.Name) ([]bind.Result, error) {
 		return nil, err
 	}
 	return bound.Results, nil
+}
+
+func (h describingHost) References(database string, tree ast.SelectStatement) (map[*ast.ColName]bind.Reference, error) {
+	context := h.conn.bindContext(&candidate{})
+	context.Catalog, context.Database, context.Variables = unchecked{context.Catalog}, database, nil
+	context.FullGroupBy = false
+	return bind.References(context, tree)
 }
 
 func (h describingHost) Processes() []dictionary.Process { return h.conn.processes() }

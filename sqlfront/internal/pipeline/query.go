@@ -40,6 +40,11 @@ func (c *Conn) runText(e *execution, text string) (rest string, err error) {
 	if err := c.checkSize(len(text)); err != nil {
 		return "", err
 	}
+	if c.readsSystemDump() {
+		if rest, handled, err := c.runDumped(e, text); handled {
+			return rest, err
+		}
+	}
 	if q, ok := c.lift(text); ok {
 		c.announce(verbOf(q.parsed), q.parsed.MaxExecutionTime)
 		return "", c.run(e, q)

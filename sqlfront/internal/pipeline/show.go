@@ -83,7 +83,10 @@ func (c *Conn) status() map[string]string {
 		"Uptime": int64(time.Since(c.db.started) / time.Second),
 	}
 	c.db.addOccurrences(values)
-	texts := map[string]string{"Ssl_cipher": c.client.Cipher}
+	texts := map[string]string{"Ssl_cipher": c.client.Cipher, "Compression": "OFF"}
+	if c.client.Compressed {
+		texts["Compression"] = "ON"
+	}
 	for name, n := range values {
 		texts[name] = strconv.FormatInt(n, 10)
 	}

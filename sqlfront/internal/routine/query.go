@@ -6,6 +6,7 @@ import (
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 
 	"github.com/layersql/layersql/sqlfront/internal/bind/scalar"
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
@@ -32,6 +33,9 @@ func (c *compiler) query(s *syntax.Statement) *Query {
 		switch n := node.(type) {
 		case *ast.ColName:
 			c.field(n)
+		case *ast.Limit:
+			c.checkLimit(n.Offset)
+			c.checkLimit(n.Rowcount)
 		case *ast.Subquery:
 			q.Tableless = false
 		case *ast.FuncExpr:
@@ -39,6 +43,14 @@ func (c *compiler) query(s *syntax.Statement) *Query {
 		}
 	})
 	return q
+}
+
+func (c *compiler) checkLimit(count ast.Expr) {
+	if name, ok := count.(*ast.ColName); ok {
+		if v := c.scope.find(name.Name.String()); v != nil && !c.program.types[v.slot].IsInteger() {
+			c.fail(sqlerr.Syntax, "The variable \"%s\" has a non-integer based type", v.Name)
+		}
+	}
 }
 
 // Selecting returns the query that computes an expression.

@@ -44,3 +44,14 @@ func IsLiteral(e ast.Expr) bool {
 	}
 	return false
 }
+
+// ParsePlainQuery parses a query whose tree says just what its text does, with nothing respelled.
+func ParsePlainQuery(text string, mode Mode) (ast.SelectStatement, bool) {
+	r, rest, err := read(text, mode)
+	if err != nil || rest != "" || len(r.marks) > 0 {
+		return nil, false
+	}
+	r.parse()
+	tree, ok := r.AST.(ast.SelectStatement)
+	return tree, ok && r.err == nil && len(r.edits)+len(r.repairs) == 0
+}

@@ -48,6 +48,9 @@ func (r *reading) parse() {
 	whole := r.Text
 	defer func() { r.Text = whole }() // See cutAt.
 	r.respellStatement(span{0, len(r.tokens)})
+	if r.is(0, "CREATE", "USER") {
+		r.respellCreateUser(span{0, len(r.tokens)})
+	}
 	misnamed := r.respellTokens()
 	if r.err != nil {
 		return

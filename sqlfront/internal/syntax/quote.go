@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"regexp"
 	"strings"
 )
 
@@ -52,4 +53,31 @@ func QuoteNames(names []string, separator string) string {
 		quoted[i] = QuoteName(name)
 	}
 	return strings.Join(quoted, separator)
+}
+
+var bareName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*$`)
+
+// Requote respells the backticks in a definition: as double quotes if the mode has ANSI_QUOTES, and
+// unless always is set, as nothing around a name that needs none.
+func Requote(definition string, mode Mode, always bool) string {
+	var text strings.Builder
+	scanner, at := NewScanner(definition, Mode{}), 0
+	for token := scanner.Next(); token.Kind != End && token.Kind != Invalid; token = scanner.Next() {
+		start := token.Start
+		if token.Kind == Variable { // the host of an account
+			start++
+		}
+		if !strings.HasPrefix(definition[start:token.End], "`") {
+			continue
+		}
+		switch name := Unquote(definition[start:token.End], Mode{}); {
+		case !always && bareName.MatchString(name) && !reserved[strings.ToUpper(name)]:
+			text.WriteString(definition[at:start] + name)
+			at = token.End
+		case mode.AnsiQuotes:
+			text.WriteString(definition[at:start] + `"` + strings.ReplaceAll(name, `"`, `""`) + `"`)
+			at = token.End
+		}
+	}
+	return text.String() + definition[at:]
 }

@@ -106,7 +106,9 @@ func (r *reading) respellWord(i int) {
 			r.replace(i, 2, ", "+QuoteName(rollupMark))
 		}
 	case "HISTOGRAM":
-		if r.is(i-1, "UPDATE") && r.is(i+1, "ON") {
+		if r.isAny(i-1, "UPDATE", "DROP") && r.is(i+1, "ON", "(") {
+			r.unexpected(i + 2)
+		} else if r.isAny(i-1, "UPDATE", "DROP") && r.is(i+1, "ON") && r.is(0, "ANALYZE") {
 			r.refuse("histograms")
 		}
 	case "SOUNDS":

@@ -15,6 +15,10 @@ func read(text string, mode Mode) (r *reading, rest string, err error) {
 	if len(text) > math.MaxInt32 {
 		return nil, "", sqlerr.New(sqlerr.PacketTooLarge, "Got a packet bigger than 'max_allowed_packet' bytes")
 	}
+	// Clients written in C may send the NUL that ends their string.
+	if statement, ok := strings.CutSuffix(strings.TrimRight(text, blanks+";"), "\x00"); ok {
+		text = statement
+	}
 	text = trimFront(text)
 	r = &reading{mode: mode, tokens: make([]token, 0, min(len(text)/3+1, 256))}
 	r.Text = text

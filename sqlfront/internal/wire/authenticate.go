@@ -66,7 +66,7 @@ func (c *conn) authenticate(given credentials) (sql.Client, error) {
 	case !proved:
 		return sql.Client{}, login.Denied(usedPassword)
 	}
-	return login.Admit(c.overTLS())
+	return login.Admit(c.tlsState())
 }
 
 func isEmpty(answer []byte) bool { return len(answer) == 0 || len(answer) == 1 && answer[0] == 0 }

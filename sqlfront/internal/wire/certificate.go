@@ -10,12 +10,14 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"os"
 	"time"
 )
 
 // TLSConfig loads a certificate and its key from PEM files. With neither, it makes
-// a self-signed one, which hides traffic but proves nothing about the server.
-func TLSConfig(certificateFile, keyFile string) (*tls.Config, error) {
+// a self-signed one, which hides traffic but proves nothing about the server. Clients
+// are asked for certificates only if there is a file of the authorities that sign them.
+func TLSConfig(certificateFile, keyFile, authorityFile string) (*tls.Config, error) {
 	var certificate tls.Certificate
 	var err error
 	switch {
@@ -29,7 +31,19 @@ func TLSConfig(certificateFile, keyFile string) (*tls.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("tls-cert and tls-key: %w", err)
 	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}, nil
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12}
+	if authorityFile == "" {
+		return config, nil
+	}
+	authorities, err := os.ReadFile(authorityFile)
+	if err != nil {
+		return nil, fmt.Errorf("tls-ca: %w", err)
+	}
+	config.ClientAuth, config.ClientCAs = tls.VerifyClientCertIfGiven, x509.NewCertPool()
+	if !config.ClientCAs.AppendCertsFromPEM(authorities) {
+		return nil, fmt.Errorf("tls-ca: %s holds no PEM certificate", authorityFile)
+	}
+	return config, nil
 }
 
 func selfSigned() (tls.Certificate, error) {

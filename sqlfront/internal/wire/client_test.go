@@ -85,7 +85,7 @@ func (f *fixture) dial(t testing.TB) *client {
 }
 
 func handshakeResponse(user string) []byte {
-	header := appendUint32(nil, serverCapabilities&^mysql.CapabilityClientConnectWithDB)
+	header := appendUint32(nil, serverCapabilities&^(mysql.CapabilityClientConnectWithDB|capabilityZlib|capabilityZstd))
 	return slices.Concat(header, make([]byte, 28), []byte(user+"\x00\x00"+accounts.CachingSHA2+"\x00"))
 }
 

@@ -40,6 +40,7 @@ type conn struct {
 	broken  error // why the connection must end; from then on nothing is read or written
 	quit    bool  // the client has said goodbye
 
+	compression  *compression // nil without it
 	peer         netip.Addr
 	client       pipeline.Client
 	capabilities uint32
@@ -76,8 +77,9 @@ func (c *conn) run() {
 		c.farewell(err)
 		return
 	}
+	c.startCompression()
 	for c.flush(); c.broken == nil && c.session.Err() == nil; c.flush() {
-		c.out.sequence = 0
+		c.numberFrom(0)
 		if packet := c.read(c.session.Settings().MaxPacket, c.session.Settings().IdleTimeout); c.broken == nil {
 			c.dispatch(packet)
 		}
@@ -96,6 +98,9 @@ func (c *conn) read(limit int, timeout time.Duration) (packet []byte) {
 	c.await(timeout)
 	c.reading.Lock()
 	packet, c.broken = c.in.next(&c.out.sequence, limit)
+	if c.compression != nil {
+		c.numberFrom(c.compression.in.sequence)
+	}
 	c.reading.Unlock()
 	if !c.resume() {
 		c.broken = errIdle
@@ -110,7 +115,7 @@ func (c *conn) flush() {
 		part := rest[:min(len(rest), 16*flushSize)]
 		rest = rest[len(part):]
 		c.await(c.session.Settings().WriteTimeout)
-		_, c.broken = c.stream.Write(part)
+		c.broken = c.write(part)
 		if !c.resume() && c.broken == nil {
 			c.broken = net.ErrClosed
 		}
@@ -129,7 +134,7 @@ func (c *conn) farewell(cause error) {
 	c.out.buffer = c.out.buffer[:0]
 	c.writeError(refusal)
 	if c.socket.SetDeadline(time.Now().Add(farewellTimeout)) == nil {
-		_, _ = c.stream.Write(c.out.buffer) // there is nobody else to tell
+		_ = c.write(c.out.buffer) // there is nobody else to tell
 	}
 }
 

@@ -12,8 +12,8 @@
 // server ends connections that are past theirs, and statements whose client has
 // gone. Timeouts are therefore up to two ticks late.
 //
-// Caveats: there is no compression, session tracking, query attributes or binary
-// log; clients learn that from the handshake. A cursor is read to its end when it
+// Caveats: there is no session tracking, query attributes or binary log; clients
+// learn that from the handshake. Compression, by zlib or zstd, is always at the fastest level. A cursor is read to its end when it
 // is opened and kept in memory. A client that vanishes during a statement is
 // noticed at once only on Linux, and elsewhere when the statement ends.
 package wire

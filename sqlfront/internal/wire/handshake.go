@@ -88,10 +88,15 @@ func (c *conn) startTLS() {
 	c.in = newReader(c.stream)
 }
 
-func (c *conn) overTLS() bool {
-	_, secure := c.stream.(*tls.Conn)
-	return secure
+// tlsState returns nil without TLS.
+func (c *conn) tlsState() *tls.ConnectionState {
+	if secure, ok := c.stream.(*tls.Conn); ok {
+		return new(secure.ConnectionState())
+	}
+	return nil
 }
+
+func (c *conn) overTLS() bool { return c.tlsState() != nil }
 
 type prefixedConn struct {
 	net.Conn
@@ -147,9 +152,10 @@ func (c *conn) logIn(login credentials) error {
 		return err
 	}
 	c.client.User, c.client.Host = identity.User, identity.Address
-	if secure, ok := c.stream.(*tls.Conn); ok {
-		c.client.Cipher = tls.CipherSuiteName(secure.ConnectionState().CipherSuite)
+	if secure := c.tlsState(); secure != nil {
+		c.client.Cipher = tls.CipherSuiteName(secure.CipherSuite)
 	}
+	c.client.Compressed = c.can(capabilityZlib | capabilityZstd)
 	c.session.SetClient(c.client)
 	if login.collation != 0 {
 		if err := c.session.SetCollation(sql.CollationID(login.collation)); err != nil {

@@ -20,7 +20,9 @@ const (
 	comKill       = 0x0c
 	comChangeUser = 0x11
 
+	capabilityZlib                 = 1 << 5
 	capabilityPreparedMultiResults = 1 << 18
+	capabilityZstd                 = 1 << 26
 )
 
 const serverCapabilities = mysql.CapabilityClientLongPassword | mysql.CapabilityClientFoundRows |
@@ -28,13 +30,14 @@ const serverCapabilities = mysql.CapabilityClientLongPassword | mysql.Capability
 	mysql.CapabilityClientProtocol41 | mysql.CapabilityClientTransactions | mysql.CapabilityClientSecureConnection |
 	mysql.CapabilityClientMultiStatements | mysql.CapabilityClientMultiResults | capabilityPreparedMultiResults |
 	mysql.CapabilityClientPluginAuth | mysql.CapabilityClientConnAttr | mysql.CapabilityClientPluginAuthLenencClientData |
-	mysql.CapabilityClientDeprecateEOF
+	mysql.CapabilityClientDeprecateEOF | capabilityZlib | capabilityZstd
 
 var (
 	errBadHandshake   = sqlerr.New(1043, "Bad handshake")
 	errUnknownCommand = sqlerr.New(1047, "Unknown command")
 	errPacketTooLarge = sqlerr.New(sqlerr.PacketTooLarge, "Got a packet bigger than 'max_allowed_packet' bytes")
 	errOutOfOrder     = sqlerr.New(1156, "Got packets out of order")
+	errUncompress     = sqlerr.New(1157, "Couldn't uncompress communication packet")
 	errUploadBroken   = sqlerr.New(1158, "Got an error reading communication packets")
 	errUploadedTwice  = sqlerr.New(sqlerr.TableChanged, "The client has sent its file and cannot send another; retry the statement")
 	errOldClient      = sqlerr.New(1251, "Client does not support authentication protocol requested by server; consider upgrading MySQL client")

@@ -17,7 +17,8 @@ const (
 type reader struct {
 	source     io.Reader
 	buffer     []byte
-	start, end int // buffer[start:end] is read but not yet returned
+	start, end int  // buffer[start:end] is read but not yet returned
+	unnumbered bool // the packets come in frames, which have the numbers
 }
 
 func newReader(source io.Reader) reader {
@@ -55,7 +56,7 @@ func (r *reader) header(sequence *uint8) (length int, err error) {
 		return 0, err
 	}
 	expected := *sequence
-	if *sequence = header[3] + 1; header[3] != expected {
+	if *sequence = header[3] + 1; header[3] != expected && !r.unnumbered {
 		return 0, errOutOfOrder
 	}
 	return int(header[0]) | int(header[1])<<8 | int(header[2])<<16, nil

@@ -102,8 +102,9 @@ func (k *foreignKey) connect(txn *rowstore.Txn, name engine.Name, columns []stri
 // canMatch reports whether a child can have a parent. InnoDB compares stored bytes, which
 // differ between decimals or times of different types.
 func (k *foreignKey) canMatch(child *codec.Table) bool {
+	parent := k.other.Definition
 	for i, slot := range k.slots {
-		own, other := child.Columns[child.ColumnAt(slot)].Type, k.other.Definition.Columns[k.index.Parts[i].Position].Type
+		own, other := child.Columns[child.ColumnAt(slot)].Type, parent.Columns[parent.ColumnNamed(k.Key.ParentColumns[i])].Type
 		if slices.Contains([]string{"decimal", "datetime", "timestamp"}, own.Name) &&
 			(own.Name != other.Name || own.Scale != other.Scale || own.Name == "decimal" && wholeBytes(own) != wholeBytes(other)) {
 			return false

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
@@ -85,10 +86,19 @@ func bindElt(b *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
 
 // bindNameConst serves the statements of MySQL's binary log, in which it stands for a program's variable.
 func bindNameConst(_ *expr.Builder, args []*expr.Expr) (*expr.Expr, error) {
-	if !args[0].IsSteady() || !args[1].IsSteady() || args[0].Type.Base == value.Null {
+	if !isLiteral(args[0]) || !isLiteral(args[1]) || args[0].Type.Base == value.Null {
 		return nil, errWrongArguments("NAME_CONST")
 	}
 	return args[1], nil
+}
+
+// isLiteral admits a sign, a collation, or the type of a date.
+func isLiteral(e *expr.Expr) bool {
+	if e.Function != nil && len(e.Args) == 1 &&
+		(e.Type.IsTemporal() || e.Function.Name == "unary -" || strings.HasPrefix(e.Function.Name, "collate ")) {
+		return isLiteral(e.Args[0])
+	}
+	return e.Op == expr.OpConstant || e.Op == expr.OpParam
 }
 
 // countBounds is INTERVAL(): how many of the bounds its first argument has reached.

@@ -29,6 +29,8 @@ type Connection interface {
 const (
 	nameLength    = 64
 	accountLength = 288
+	// icuVersion is what released versions reported. Regular expressions follow its syntax, without the library.
+	icuVersion = "73.1"
 )
 
 func init() {
@@ -36,6 +38,7 @@ func init() {
 		ofSession("database", systemName(nameLength), sometimes, database, "schema"),
 		ofSession("user", systemName(accountLength), sometimes, login, "session_user", "system_user"),
 		ofSession("version", systemName(nameLength), never, func(env *expr.Env) value.Value { return setting(env, "version") }),
+		ofSession("icu_version", systemName(nameLength), never, func(*expr.Env) value.Value { return value.String(icuVersion) }),
 		ofSession("connection_id", unsigned, never, func(env *expr.Env) value.Value { return value.Uint(uint64(env.Ctx.ID())) }),
 		ofSession("row_count", bigint, never, func(env *expr.Env) value.Value {
 			return value.Int(env.Ctx.GetLastQueryInfo().RowCount.Load())
