@@ -10,6 +10,16 @@ import (
 
 func setClock(now time.Time) string { return fmt.Sprint("SET timestamp = ", now.Unix()) }
 
+// onAFixedDay stops the clock for the script that reads a TIME as a moment of today. Its digest would hold for one day.
+func onAFixedDay(scripts []script) []script {
+	for i, each := range scripts {
+		if each.name == "UNIX_TIMESTAMP function preserves trailing 0s" {
+			after(scripts[i:i+1], setClock(q.Jan1Noon))
+		}
+	}
+	return scripts
+}
+
 // suites pairs the library's lists of cases with the fixtures that its own tests give them.
 //
 // Left out are the lists that the library marks as broken or skipped, those that
@@ -30,7 +40,7 @@ func suites() []suite {
 		newSuite("OrderByGroupBy", fromScripts(q.OrderByGroupByScriptTests)),
 		newSuite("ColumnAliases", fromScripts(q.ColumnAliasQueries), s.Mytable...),
 		newSuite("Windows", fromScripts(q.WindowFunctionsScriptTests, q.WindowRowFramesScriptTests, q.WindowRangeFramesScriptTests, q.NamedWindowsScriptTests), s.MydbData, s.MytableData),
-		newSuite("Scripts", fromScripts(q.ScriptTests, q.NumericErrorQueries, q.AnsiQuotesTests, q.PreparedScriptTests, q.RegexScriptTests, q.CharsetCollationEngineTests)),
+		newSuite("Scripts", onAFixedDay(fromScripts(q.ScriptTests, q.NumericErrorQueries, q.AnsiQuotesTests, q.PreparedScriptTests, q.RegexScriptTests, q.CharsetCollationEngineTests))),
 		newSuite("Variables", fromScripts(q.VariableQueries)),
 		newSuite("VariableErrors", fromErrors(q.VariableErrorTests)),
 		newSuite("JSONTableQueries", fromQueries(q.JSONTableQueryTests), s.MydbData, s.Pk_tablesData),
