@@ -137,7 +137,18 @@ func (b *binder) subqueryComparison(n *ast.ComparisonExpr) (*expr.Expr, error) {
 	if right == nil && asSubquery(n.Left) == nil {
 		return nil, nil
 	}
-	return b.withRow(n.Left, func(left []*expr.Expr) (*expr.Expr, error) { return b.compareWith(op, left, n.Right) })
+	return b.withRow(n.Left, func(left []*expr.Expr) (*expr.Expr, error) {
+		compared, err := b.compareWith(op, left, n.Right)
+		if op != expr.OpNullSafeEqual || len(left) == 1 || right == nil || err != nil {
+			return compared, err
+		}
+		// No row is not a row of NULLs.
+		found, err := b.exists(right)
+		if err != nil {
+			return nil, err
+		}
+		return b.x.And(found, compared), nil
+	})
 }
 
 func (b *binder) compareWith(op expr.Op, left []*expr.Expr, tree ast.Expr) (*expr.Expr, error) {

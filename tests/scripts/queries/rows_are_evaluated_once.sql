@@ -9,8 +9,8 @@ SELECT id FROM pair WHERE (a, b) = (SELECT b, a FROM pair WHERE id = 1);
 -- => 3
 SELECT id FROM pair x WHERE (a, b) > (SELECT b, a FROM pair WHERE id = x.id);
 -- => 3
-SELECT (NULL, NULL) <=> (SELECT a, b FROM pair WHERE id = 0), (1, 9) <=> (SELECT a, b FROM pair WHERE id = 1);
--- => 1 | 1
+SELECT (NULL, NULL) <=> (SELECT a, b FROM pair WHERE id + 0 = 0), (1, 9) <=> (SELECT a, b FROM pair WHERE id = 1);
+-- => 0 | 1
 SELECT ('A', 1.50, DATE '2024-01-02') = (SELECT 'a', a + 0.5, '2024-01-02' FROM pair WHERE id = 1);
 -- => 1
 SELECT (SELECT a, b FROM pair WHERE id = 2) IN ((1, 9), (5, 5)), (SELECT a, b FROM pair WHERE id = 2) IN (SELECT b, a FROM pair);

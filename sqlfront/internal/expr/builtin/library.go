@@ -24,7 +24,7 @@ var (
 )
 
 // missingFunctions are MySQL's, and would otherwise be reported as unknown.
-var missingFunctions = strings.Fields(`icu_version current_role extractvalue gtid_subset master_pos_wait ps_current_thread_id ps_thread_id
+var missingFunctions = strings.Fields(`current_role extractvalue gtid_subset master_pos_wait ps_current_thread_id ps_thread_id
 	roles_graphml source_pos_wait statement_digest statement_digest_text updatexml wait_for_executed_gtid_set
 	st_buffer st_buffer_strategy st_collect st_crosses st_difference st_frechetdistance st_hausdorffdistance st_intersection
 	st_isvalid st_lineinterpolatepoint st_lineinterpolatepoints st_overlaps st_pointatdistance st_simplify
