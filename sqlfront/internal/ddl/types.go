@@ -26,9 +26,6 @@ func (d *draft) checkType(c *column) error {
 	if err := c.bindReferenceSystem(); err != nil {
 		return err
 	}
-	if c.declared.Charset != "" && !c.Type.IsString() {
-		return sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: column '%s' is of a type that has no CHARACTER SET", c.name)
-	}
 	if t := c.Type; t.Base == value.VarChar && t.MaxBytes() > maxRowSize {
 		if d.Env.Mode.Has(value.StrictMode) || c.defaultValue.exists() && !isNull(c.defaultValue.tree) {
 			return scalar.ErrTooLong(c.name, maxRowSize/t.Collation.CharacterSet().MaxLength())

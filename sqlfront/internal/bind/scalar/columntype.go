@@ -1,6 +1,7 @@
 package scalar
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,8 @@ func ColumnType(declared *ast.ColumnType, defaultCollation sql.CollationID) (val
 	return NamedType(declared, defaultCollation, "")
 }
 
+var takesCharacterSet = regexp.MustCompile(`(?i)char|text|^(enum|set|long)$`)
+
 func lengthOf(n *ast.SQLVal, absent int64) int64 {
 	if n == nil {
 		return absent
@@ -27,6 +30,9 @@ func lengthOf(n *ast.SQLVal, absent int64) int64 {
 
 // NamedType is ColumnType for a column whose name is known, for the sake of errors.
 func NamedType(declared *ast.ColumnType, collation sql.CollationID, column string) (t value.Type, err error) {
+	if declared.Charset != "" && !takesCharacterSet.MatchString(declared.Type) {
+		return t, sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax: %s has no CHARACTER SET", strings.ToUpper(declared.Type))
+	}
 	length, scale := lengthOf(declared.Length, 0), lengthOf(declared.Scale, 0)
 	switch name := strings.ToLower(declared.Type); name {
 	case "decimal", "numeric", "dec", "fixed":
