@@ -126,7 +126,7 @@ func (a *answer) read(rows *sql.Rows, folded bool) error {
 	values, targets := make([]sql.NullString, len(types)), make([]any, len(types))
 	for i, t := range types {
 		c := column{name: t.Name(), typeName: unsized.Replace(t.DatabaseTypeName())}
-		if strings.Contains(c.name, "(") && c.typeName == "CHAR" {
+		if strings.ContainsAny(c.name, "( ") && c.typeName == "CHAR" {
 			c.typeName = "VARCHAR" // No client tells them apart in a computed column.
 		}
 		c.nullable, _ = t.Nullable()

@@ -24,7 +24,7 @@ type excuse struct {
 // allowance leaves room for chance in a short run.
 func (e excuse) allowance(statements int) int { return 3 + e.most*statements/100_000 }
 
-var excuses = []excuse{
+var excuses = append([]excuse{
 	{"Order of evaluation", 100, overflowInCondition},
 	{"Trailing zeros", 200, trailingZerosOfBranches},
 	{"Casts of large floats", 30, overflowOfCast},
@@ -32,20 +32,23 @@ var excuses = []excuse{
 	{"INTERSECT under IN", 30, rightWhenRespelled(withWholeSetOperations)},
 	{"Empty rollups", 100, groupingOfNoRows},
 	{"NULLIF", 100, typeOfNullIf},
-	{"Warnings", 200, apartFromWarning(`"Warning" "1292"`, "AS DECIMAL")},
-	{"Warnings", 100, apartFromWarning(`"Note" "1292"`, `^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`)},
-	{"Warnings", 100, apartFromWarning(`"Warning" "1292"`, `LAG\([^()]*, 2, `)},
-	{"Fractions of a constant", 30, rightWhenRespelled(withoutIndexes)},
+	{"Warnings", 100, apartFromWarnings("AS DECIMAL", `"Warning" "1292"`, `"Warning" "1366"`)},
+	{"Warnings", 100, apartFromWarnings(`^(INSERT|REPLACE|UPDATE).*'\d{4}-\d\d-\d\d \d`, `"Note" "1292"`, `"Note" "1265"`)},
+	{"Warnings", 100, apartFromWarnings(`LAG\([^()]*, 2, `, `"Warning" "1292"`)},
+	{"Warnings", 100, warningOfText},
+	{"Fractions of a constant", 100, rightWhenRespelled(withoutIndexes)},
 	{"ANY and ALL", 50, quantifiedOver("ENUM")},
 	{"ANY and ALL", 50, quantifiedOver("BIGINT UNSIGNED")},
 	{"NULL times", 100, nullTimes},
-	{"Accepted here", 200, refusedByMySQL(1054, "in 'having clause'")},
+	{"Accepted here", 50, refusedByMySQL(1054, "in 'having clause'")},
 	{"Accepted here", 50, refusedByMySQL(1393, ".u")},
-	{"Accepted here", 100, refusedByMySQL(1054, "'a' in 'from clause'")},
-	{"Accepted here", 50, renamedInRollup},
+	{"Accepted here", 50, refusedByMySQL(1054, "'a' in 'from clause'")},
+	{"Accepted here", 50, refusedByMySQL(1052, "'a' in window ")},
 	{"Negation", 50, typeOfNegation},
+	{"Rare mixtures", 60, typeOfFloatAndInteger},
+	{"Numbers", 20, signOfZero},
 	{"IN lists", 30, rightWhenRespelled(withoutLists)},
-}
+}, slips...)
 
 func TestExcusesAreDocumented(t *testing.T) {
 	page, err := os.ReadFile("../../docs/compatibility.md")
@@ -79,7 +82,7 @@ func overflowInCondition(_ *pair, s sqlgen.Statement, d *difference) bool {
 
 var (
 	branching     = regexp.MustCompile(`IF\(|CASE |IFNULL|COALESCE|GREATEST|LEAST`)
-	trailingZeros = regexp.MustCompile(`(?:("-?\d+\.\d*[1-9])|("-?\d+)\.)0+"`)
+	trailingZeros = regexp.MustCompile(`(?:(\d\.\d*[1-9])|(\d)\.)0+"`)
 )
 
 // trailingZerosOfBranches accepts other spellings of the same numbers.
@@ -113,16 +116,30 @@ func typeOfNullIf(_ *pair, s sqlgen.Statement, d *difference) bool {
 	return d.aspect == inTypes && strings.Contains(s.Text, "NULLIF(")
 }
 
-// refusedByMySQL accepts that MySQL alone fails, with this number and these words.
+// refusedByMySQL accepts that MySQL stops with this number and these words, where layersql goes on.
 func refusedByMySQL(number uint16, words string) func(*pair, sqlgen.Statement, *difference) bool {
 	return func(_ *pair, _ sqlgen.Statement, d *difference) bool {
-		return d.got.number == 0 && d.want.number == number && strings.Contains(d.want.message, words)
+		// What goes on may then meet a duplicate, a NULL, a check or a foreign key.
+		wentOn := slices.Contains([]uint16{0, 1062, 1048, errCheckOption, 3819, 1451, 1452}, d.got.number)
+		return wentOn && d.want.number == number && strings.Contains(d.want.message, words)
 	}
 }
 
-// renamedInRollup accepts that MySQL loses a rollup's renamed column, which a natural join shares.
-func renamedInRollup(p *pair, s sqlgen.Statement, d *difference) bool {
-	return strings.Contains(s.Text, "NATURAL ") && strings.Contains(s.Text, "WITH ROLLUP") && refusedByMySQL(1054, ".a' in ")(p, s, d)
+// typeOfFloatAndInteger accepts that MySQL keeps a BIGINT in the FLOAT that it is united with.
+func typeOfFloatAndInteger(_ *pair, _ sqlgen.Statement, d *difference) bool {
+	return d.aspect == inTypes && slices.EqualFunc(d.got.columns, d.want.columns, func(got, want column) bool {
+		return sameFamily(got, want) || got.typeName == "DOUBLE" && want.typeName == "FLOAT"
+	}) && !slices.EqualFunc(d.got.columns, d.want.columns, sameFamily)
+}
+
+// signOfZero accepts that MySQL counts a change from 0 to -0.
+func signOfZero(_ *pair, s sqlgen.Statement, d *difference) bool {
+	return d.aspect == inRows && strings.HasPrefix(s.Text, "UPDATE") && strings.Contains(s.Text, " = (- ") &&
+		slices.Equal(withoutCount(d.got.rows), withoutCount(d.want.rows))
+}
+
+func withoutCount(rows []string) []string {
+	return slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return strings.HasSuffix(row, " affected") })
 }
 
 // typeOfNegation accepts that MySQL makes a DECIMAL of a negative constant that is negated.
@@ -133,15 +150,30 @@ func typeOfNegation(_ *pair, s sqlgen.Statement, d *difference) bool {
 		})
 }
 
-// apartFromWarning accepts that only one server gives a warning, in the statements that match.
-func apartFromWarning(warning, pattern string) func(*pair, sqlgen.Statement, *difference) bool {
+// apartFromWarnings accepts that only one server gives one of some warnings, in the statements that match.
+func apartFromWarnings(pattern string, warnings ...string) func(*pair, sqlgen.Statement, *difference) bool {
 	statements := regexp.MustCompile(pattern)
 	return func(_ *pair, s sqlgen.Statement, d *difference) bool {
 		rest := func(a answer) []string {
-			return slices.DeleteFunc(slices.Clone(a.warnings), func(w string) bool { return w == warning })
+			return slices.DeleteFunc(slices.Clone(a.warnings), func(w string) bool { return slices.Contains(warnings, w) })
 		}
 		return d.aspect == inWarnings && statements.MatchString(s.Text) && slices.Equal(rest(d.got), rest(d.want))
 	}
+}
+
+var typedColumn = regexp.MustCompile(`[ab]\.c\d`)
+
+// hasAnyOfType reports whether some text names a column of the statement that has this type.
+func (p *pair) hasAnyOfType(s sqlgen.Statement, text, typePrefix string) bool {
+	return slices.ContainsFunc(typedColumn.FindAllString(text, -1), func(column string) bool {
+		return p.hasType(s, column, typePrefix) && !p.hasType(s, column, typePrefix+"STAMP")
+	})
+}
+
+// warningOfText accepts that MySQL reads a TEXT as a number without a warning.
+func warningOfText(p *pair, s sqlgen.Statement, d *difference) bool {
+	return len(d.want.warnings) == 0 && slices.Equal(d.got.warnings, []string{`"Warning" "1292"`}) && d.aspect == inWarnings &&
+		p.hasAnyOfType(s, s.Text, "TEXT")
 }
 
 // agrees reports whether MySQL now gives our answer, in the respect in which it did not.
@@ -151,7 +183,7 @@ func (p *pair) agrees(s sqlgen.Statement, d *difference) bool {
 }
 
 const plainSwitches = "semijoin=off,materialization=off,derived_condition_pushdown=off," +
-	"index_condition_pushdown=off,index_merge=off,skip_scan=off"
+	"index_condition_pushdown=off,index_merge=off,skip_scan=off,hash_set_operations=off"
 
 // rightWithPlainPlan asks MySQL again, without some of its rewrites.
 func rightWithPlainPlan(p *pair, s sqlgen.Statement, d *difference) bool {
@@ -197,10 +229,11 @@ func quantifiedOver(typePrefix string) func(*pair, sqlgen.Statement, *difference
 	}
 }
 
-// nullTimes accepts other rows where MySQL stores a TIME column on the way.
+// nullTimes accepts other rows where MySQL stores a TIME column on the way, or orders a window by one.
 func nullTimes(p *pair, s sqlgen.Statement, d *difference) bool {
-	m := buffered.FindStringSubmatch(s.Text)
-	return d.aspect == inRows && m != nil && p.hasType(s, m[1], "TIME") && !p.hasType(s, m[1], "TIMESTAMP")
+	_, window, _ := strings.Cut(s.Text, " OVER (")
+	window, _, _ = strings.Cut(window, ")")
+	return d.aspect == inRows && p.hasAnyOfType(s, buffered.FindString(s.Text)+" "+window, "TIME")
 }
 
 // withWholeSetOperations puts an INTERSECT under IN into a derived table, so that MySQL does not test each side apart.
