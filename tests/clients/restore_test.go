@@ -23,7 +23,7 @@ const itsAccounts = `SHOW GRANTS FOR ann; SHOW GRANTS FOR clerk; SHOW GRANTS FOR
 
 func TestDumpOfAllDatabasesRestoresWithItsAccounts(t *testing.T) {
 	if dumpIsMariaDBs(t) {
-		t.Skip("MariaDB's mysqldump cannot read all of MySQL's own tables")
+		t.Skip("this is about MySQL's mysqldump")
 	}
 	for name, source := range map[string]address{"layersql": serve(t), "mysql": address(mysqld.ForTest(t).Address)} {
 		source.run(t, "mysql", wholeServer)
@@ -40,6 +40,14 @@ func TestDumpOfAllDatabasesRestoresWithItsAccounts(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestMariaDBsDumpOfAllDatabasesRestores(t *testing.T) {
+	source, target := serve(t), serve(t)
+	source.run(t, "mysql", wholeServer)
+	target.run(t, "mariadb", source.run(t, "mariadb-dump", "", "--all-databases", "--routines"))
+	require.Equal(t, source.run(t, "mysql", itsAccounts), target.run(t, "mysql", itsAccounts))
+	require.Equal(t, "1\t100\n", target.run(t, "mysql", "SELECT * FROM store.sold", "-N", "-uann", "-psecret"))
 }
 
 func TestARestoredAccountNeverGainsAccess(t *testing.T) {

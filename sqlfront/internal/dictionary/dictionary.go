@@ -112,6 +112,7 @@ var ownTables = map[string]map[string]*table{
 		"processlist": processTable, "user_attributes": userAttributesTable,
 		"user_privileges": userPrivilegesTable, "schema_privileges": schemaPrivilegesTable, "table_privileges": tablePrivilegesTable,
 	},
+	"mysql": {"general_log": generalLogTable, "slow_log": slowLogTable},
 	performance: {
 		"global_variables": variablesTable(true), "session_variables": variablesTable(false),
 		"global_status": statusTable, "session_status": statusTable,

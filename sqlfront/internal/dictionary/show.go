@@ -50,6 +50,8 @@ func (d *Dictionary) Show(ctx *sql.Context, show syntax.Show) (Shown, error) {
 		return s.showRoutines(show.Subject)
 	case syntax.ShowOpenTables: // It lists the tables that MySQL's own cache holds.
 		return Shown{Table: result.Table{Columns: columns{identifier("Database"), identifier("Table"), bigint("In_use"), bigint("Name_locked")}}}, nil
+	case syntax.ShowReplicas:
+		return Shown{Table: result.Table{Columns: replicaColumns}}, nil
 	case syntax.ShowCreateUser:
 		account, statement, err := s.Accounts.ShowCreateUser(ctx, show.Account)
 		return oneRow(cell{"CREATE USER for " + account, text(statement)}), err

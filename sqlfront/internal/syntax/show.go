@@ -28,6 +28,7 @@ const (
 	ShowCollations      Subject = "COLLATION"
 	ShowEngines         Subject = "ENGINES"
 	ShowPlugins         Subject = "PLUGINS"
+	ShowReplicas        Subject = "REPLICAS"
 	ShowCreateDatabase  Subject = "CREATE DATABASE"
 	ShowCreateTable     Subject = "CREATE TABLE"
 	ShowCreateView      Subject = "CREATE VIEW"
@@ -79,7 +80,7 @@ var subjects = []struct {
 	{"VARIABLES", ShowVariables, filter}, {"STATUS", ShowStatus, filter}, {"PROCESSLIST", ShowProcesses, bare},
 	{"CHARACTER SET", ShowCharacterSets, filter}, {"CHAR SET", ShowCharacterSets, filter}, {"CHARSET", ShowCharacterSets, filter},
 	{"COLLATION", ShowCollations, filter}, {"ENGINES", ShowEngines, bare}, {"STORAGE ENGINES", ShowEngines, bare},
-	{"PLUGINS", ShowPlugins, bare},
+	{"PLUGINS", ShowPlugins, bare}, {"REPLICAS", ShowReplicas, bare}, {"SLAVE HOSTS", ShowReplicas, bare},
 	{"CREATE DATABASE", ShowCreateDatabase, named}, {"CREATE SCHEMA", ShowCreateDatabase, named},
 	{"CREATE TABLE", ShowCreateTable, named}, {"CREATE VIEW", ShowCreateView, named}, {"CREATE TRIGGER", ShowCreateTrigger, named},
 	{"CREATE PROCEDURE", ShowCreateProcedure, named}, {"CREATE FUNCTION", ShowCreateFunction, named},

@@ -16,3 +16,9 @@ CREATE TABLE layersql.mine (id INT);
 -- !! 1044
 DROP DATABASE layersql;
 -- !! 1044
+
+-- Tools look for replicas before they change a table. No node connects to another.
+SHOW REPLICAS;
+-- => (no rows)
+SHOW SLAVE HOSTS;
+-- => (no rows)
