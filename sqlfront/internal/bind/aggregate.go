@@ -153,7 +153,8 @@ func (b *binder) aggregatingScope(args []*expr.Expr) (*scope, error) {
 		}
 	}
 	candidates := []*scope{innermost, b.scope}
-	for s := b.scope; innermost == nil && s != nil && !b.scope.inAggregate; s = s.outer { // It reads no column, so any block will do.
+	// If it reads no column, any block will do.
+	for s := b.scope; innermost == nil && s != nil && !b.scope.inAggregate; s = s.outer {
 		candidates = append(candidates, s)
 	}
 	for _, s := range candidates {

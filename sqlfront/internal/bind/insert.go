@@ -26,10 +26,10 @@ type insertion struct {
 }
 
 // beginInsert opens a block whose FROM is the table or view that is written.
-func (b *binder) beginInsert(table *ast.AliasedTableExpr, statement *write.Insert, needed []sql.PrivilegeType) (*insertion, error) {
+func (b *binder) beginInsert(n *ast.AliasedTableExpr, statement *write.Insert, needed []sql.PrivilegeType) (*insertion, error) {
 	b.enterBlock()
 	b.Change.Statement = statement
-	s, err := b.writtenTable(table, needed...)
+	s, err := b.writtenTable(n, needed...)
 	if err != nil {
 		return nil, err
 	}

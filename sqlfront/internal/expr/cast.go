@@ -193,7 +193,9 @@ func castToText(set sql.CharacterSetID, length int64) conversion {
 			decoded, ok := value.Decode(value.PadToCharacter(text, set), set)
 			if !ok {
 				env.Warn(value.InvalidString, "Invalid %s character string: '%.32X'", set.Name(), text)
-				return value.Value{}, nil
+				if env.Mode.Has(value.StrictMode) {
+					return value.Value{}, nil
+				}
 			}
 			text = decoded
 		}

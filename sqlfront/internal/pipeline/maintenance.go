@@ -8,6 +8,7 @@ import (
 
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/bind"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/session"
@@ -74,6 +75,9 @@ func (c *Conn) examine(name engine.Name, verify bool) error {
 	table, found, err := txn.Open(name, rowstore.NoLock)
 	switch {
 	case err != nil:
+		return err
+	case !found && verify && objects.Views.Has(txn.Engine().Catalog(), name.Database, name.Table):
+		_, err := bind.Query(c.bindContext(&candidate{parsed: &syntax.Statement{}}), selectAll(name))
 		return err
 	case !found:
 		return sqlerr.New(sqlerr.NoSuchTable, "Table '%s.%s' doesn't exist", name.Database, name.Table)

@@ -144,7 +144,8 @@ var timeUnits = wordSet(`
 // encloseCondition puts parentheses around an expression if it is a condition.
 func (r *reading) encloseCondition(s span) {
 	for i := s.first; i < s.end; i = r.next(i) {
-		if r.isComparison(i) || r.isPredicate(i) || r.isAny(i, "IS", "NOT", "AND", "OR", "XOR", "&&", "||", "EXISTS", "MEMBER", "SOUNDS") {
+		if r.isComparison(i) || r.isPredicate(i) ||
+			r.isAny(i, "IS", "NOT", "AND", "OR", "XOR", "&&", "||", "EXISTS", "MEMBER", "SOUNDS") {
 			r.enclose(s)
 			return
 		}

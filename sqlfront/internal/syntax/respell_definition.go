@@ -53,7 +53,7 @@ func (r *reading) respellCreateTable(s span) {
 		s.first = r.next(s.first)
 	}
 	i := r.readOptions(s.first)
-	for i > s.first && r.text(i) == "," && i+1 < s.end {
+	for r.text(i) == "," && i+1 < s.end {
 		i = r.readOptions(i + 1)
 	}
 	if r.is(i, "PARTITION", "BY") {
@@ -152,7 +152,8 @@ func (r *reading) respellChange(s span) {
 		r.readLockClause(s.first)
 	case r.is(s.first+1, "TABLESPACE") && r.isAny(s.first, "DISCARD", "IMPORT"):
 		r.refuse("tablespaces")
-	case !r.isAny(s.first, "ALTER", "RENAME", "ALGORITHM", "FORCE", "ENABLE", "DISABLE", "WITHOUT") && !r.is(s.first, "WITH", "VALIDATION"):
+	case r.is(s.first+1, "VALIDATION") && r.isAny(s.first, "WITH", "WITHOUT"):
+	case !r.isAny(s.first, "ALTER", "RENAME", "ALGORITHM", "FORCE", "ENABLE", "DISABLE"):
 		r.takeOptions(s, s.first)
 	}
 }

@@ -133,7 +133,8 @@ func (r *reading) respellWord(i int) {
 		}
 	case "SEPARATOR":
 		r.respellAsString(i + 1)
-	case "SQL_TSI_YEAR", "SQL_TSI_QUARTER", "SQL_TSI_MONTH", "SQL_TSI_WEEK", "SQL_TSI_DAY", "SQL_TSI_HOUR", "SQL_TSI_MINUTE", "SQL_TSI_SECOND":
+	case "SQL_TSI_YEAR", "SQL_TSI_QUARTER", "SQL_TSI_MONTH", "SQL_TSI_WEEK", "SQL_TSI_DAY",
+		"SQL_TSI_HOUR", "SQL_TSI_MINUTE", "SQL_TSI_SECOND":
 		if r.is(i-2, "TIMESTAMPADD", "(") || r.is(i-2, "TIMESTAMPDIFF", "(") || r.is(i-2, "EXTRACT", "(") || r.is(i-2, "INTERVAL") {
 			r.replace(i, 1, r.text(i)[len("SQL_TSI_"):])
 		}
@@ -246,7 +247,8 @@ func (r *reading) expressionEnd(i int) int {
 		case r.is(i, "END") && cases > 0:
 			cases--
 		case cases > 0 || r.kind(i) == Symbol || !r.endsOperand(i-1) || r.is(i-1, "ESCAPE"):
-		case r.continuesLiteral(i), r.is(i, "MEMBER", "OF"), r.is(i-1, "MEMBER", "OF"), r.is(i, "SOUNDS", "LIKE"), r.is(i-1, ")", "AGAINST"):
+		case r.continuesLiteral(i):
+		case r.is(i, "MEMBER", "OF"), r.is(i-1, "MEMBER", "OF"), r.is(i, "SOUNDS", "LIKE"), r.is(i-1, ")", "AGAINST"):
 		case r.isTimeUnit(i) && r.find(span{first, i}, "INTERVAL") < i:
 		case !r.isPredicate(i) && !r.isAny(i, "AND", "OR", "XOR", "NOT", "IS", "ESCAPE", "DIV", "MOD", "COLLATE", "OVER"):
 			return i

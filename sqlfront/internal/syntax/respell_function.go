@@ -92,7 +92,8 @@ func (r *reading) respellCast(i int) {
 		if r.is(last, "BINARY") && !r.isAny(last-1, "SET", "CHARSET") {
 			r.refuse("BINARY after CHAR in a cast; use COLLATE")
 		}
-	case r.isAny(target, "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON", "GEOMETRYCOLLECTION", "GEOMCOLLECTION"):
+	case r.isAny(target, "POINT", "LINESTRING", "POLYGON", "MULTIPOINT", "MULTILINESTRING", "MULTIPOLYGON",
+		"GEOMETRYCOLLECTION", "GEOMCOLLECTION"):
 		r.refuse("casts to geometry types")
 	}
 }

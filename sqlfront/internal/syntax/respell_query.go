@@ -87,7 +87,8 @@ func (r *reading) respellParenthesis(i int) {
 	if ordered || followsWith {
 		r.selectFrom(span{i, after})
 	}
-	if r.isAny(i-1, "FROM", "JOIN", "LATERAL", "EXISTS", "AS", "UNION", "ALL", "EXCEPT", "INTERSECT") || ordered || followsWith || aliased {
+	if r.isAny(i-1, "FROM", "JOIN", "LATERAL", "EXISTS", "AS", "UNION", "ALL", "EXCEPT", "INTERSECT") ||
+		ordered || followsWith || aliased {
 		for ; r.text(i+1) == "(" && r.next(i+1) == r.next(i)-1; i++ {
 			r.remove(i+1, 1)
 			r.remove(r.next(i+1)-1, 1)

@@ -116,7 +116,8 @@ var (
 	standardMeanings = map[sql.CharacterSetID]map[rune]rune{
 		sql.CharacterSet_sjis: jisMeanings, sql.CharacterSet_ujis: jisMeanings,
 		sql.CharacterSet_gb2312: {'·': '・', '—': '―'}, sql.CharacterSet_koi8u: {'ў': '╝', 'Ў': '╬', '∙': '•'},
-		sql.CharacterSet_greek: {'‘': 'ʽ', '’': 'ʼ'}, sql.CharacterSet_hebrew: {'¯': '‾'}, sql.CharacterSet_cp866: {'№': 'ⁿ', '¤': '²'},
+		sql.CharacterSet_greek: {'‘': 'ʽ', '’': 'ʼ'}, sql.CharacterSet_hebrew: {'¯': '‾'},
+		sql.CharacterSet_cp866: {'№': 'ⁿ', '¤': '²'},
 	}
 )
 

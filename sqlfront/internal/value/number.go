@@ -70,7 +70,7 @@ func (c *Context) Numeric(v Value, t Type) Value {
 			return Uint(BigEndian(v.Str()))
 		}
 		if t.Dated {
-			return dateAsNumber(v)
+			return c.Numeric(undated(v, t))
 		}
 	case KindMember:
 		return Uint(v.bits)
@@ -89,17 +89,6 @@ func (c *Context) Numeric(v Value, t Type) Value {
 		return documentAsNumber(v.Document())
 	}
 	return v
-}
-
-func dateAsNumber(text Value) Value {
-	civil, precision, reading := ParseDatetime(text.Str(), Zone{})
-	switch {
-	case reading != Complete:
-		return text
-	case len(text.Str()) <= int(DateType.Width()):
-		return civil.number(DateType)
-	}
-	return civil.number(DatetimeType(max(precision, 0)))
 }
 
 func documentAsNumber(tree any) Value {

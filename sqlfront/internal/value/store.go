@@ -12,6 +12,7 @@ func Store(ctx *Context, v Value, from, to Type) (Value, Loss) {
 	if v.IsNull() {
 		return v, NoLoss
 	}
+	from.Dated = false // A column takes it as the string that it is.
 	switch to.Base {
 	case TinyInt, SmallInt, MediumInt, Integer, BigInt:
 		return ctx.storeInteger(v, from, to)

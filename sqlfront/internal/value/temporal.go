@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"strings"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -12,6 +13,9 @@ func (c *Context) Today() Civil { return c.Zone.Civil(InstantOf(c.Now)).Midnight
 // ReadDatetime reads v as a date and time, and leaves no warning. It does not ask
 // whether the calendar or the mode allows the date.
 func (c *Context) ReadDatetime(v Value, t Type) (Civil, Reading) {
+	if t.Dated {
+		v, t = undated(v, t)
+	}
 	switch v.Kind() {
 	case KindDatetime:
 		return v.Civil(), Complete
@@ -26,6 +30,23 @@ func (c *Context) ReadDatetime(v Value, t Type) (Civil, Reading) {
 		return civil, reading
 	}
 	return datetimeOfNumber(splitNumber(c.ToDecimal(v, t)))
+}
+
+// undated returns the date or the time that a string of a Dated type was made of.
+func undated(v Value, t Type) (Value, Type) {
+	text := v.Str()
+	if d, reading := ParseDuration(text); reading == Complete && strings.LastIndexByte(text, '-') <= 0 {
+		return d.Value(), TimeType(FractionDigits(text))
+	}
+	civil, precision, reading := ParseDatetime(text, Zone{})
+	switch {
+	case reading != Complete:
+		t.Dated = false
+		return v, t
+	case len(text) <= int(DateType.Width()):
+		return civil.Value(), DateType
+	}
+	return civil.Value(), DatetimeType(max(precision, 0))
 }
 
 // spelling returns v as a string or a number.
@@ -80,6 +101,9 @@ func (c *Context) WarnIncorrectDatetime(v Value, t Type) {
 
 // ReadDuration reads v as a TIME, and leaves no warning.
 func (c *Context) ReadDuration(v Value, t Type) (Duration, Reading) {
+	if t.Dated {
+		v, t = undated(v, t)
+	}
 	switch v.Kind() {
 	case KindTime:
 		return v.Duration(), Complete

@@ -45,7 +45,7 @@ type Type struct {
 	Scale uint8
 	// Hex marks a literal such as 0x41, which is a string or a number as needed.
 	Hex bool
-	// Dated marks a string that a function has made of a date, which arithmetic reads as it does the date.
+	// Dated marks a string that a function has made of a date or a time, and that is read as that where no string is needed.
 	Dated bool
 	// Boolean marks the result of a condition, which JSON reads as true or false.
 	Boolean  bool

@@ -20,3 +20,13 @@ SELECT REGEXP_REPLACE('1234567', '(\\d)(?=(\\d{3})+$)', '$1,'), REGEXP_SUBSTR('�
 -- => 1,234,567 | b2
 SELECT CONCAT(REPEAT('a', 60), '!') REGEXP '^(?=a)(a+)+$';
 -- !! 3699
+-- Word boundaries know all letters, and $ matches before a last newline.
+SELECT 'café noir' REGEXP 'caf\\b', 'un été' REGEXP '\\bété\\b', 'end\n' REGEXP 'end$', 'a\r\nb' REGEXP '^\\p{Lower}\\Rb$';
+-- => 0 | 1 | 1 | 1
+SELECT ADDTIME('01:00', '00:30') + 0, SUBTIME('2020-03-01 00:00:00', '1') + 0;
+-- => 13000 | 20200229235959
+SELECT TIME('2020-03-01' + INTERVAL 1 DAY), YEAR('0040-05-06' + INTERVAL 1 DAY), STR_TO_DATE('2 03:04', '%d %H:%i');
+-- => 00:00:00 | 40 | NULL
+SET sql_mode = '';
+SELECT STR_TO_DATE('2 03:04', '%d %H:%i'), HEX(CONVERT(0x41FF42 USING utf8mb4));
+-- => 51:04:00 | 41

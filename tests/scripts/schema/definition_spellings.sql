@@ -57,3 +57,7 @@ SELECT column_type FROM information_schema.columns WHERE table_schema = 'test' A
 -- => mediumblob
 SET sql_mode = 'NO_DIR_IN_CREATE';
 CREATE TABLE placed (a INT) DATA DIRECTORY = '/nowhere';
+CHECK TABLE repeated;
+-- => test.repeated | check | status | OK
+CREATE TABLE bytes (b VARBINARY(2) CHARSET latin1);
+-- !! 1064

@@ -63,6 +63,9 @@ func timeFormat(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	return c.formatted(env, nil, calendar.Moment{Clock: d}, format, locale.English())
 }
 
+// datedSpecifiers make a date of what STR_TO_DATE reads. A day of the month alone counts the days of a TIME.
+var datedSpecifiers = strings.NewReplacer("d", "", "e", "", "D", "").Replace(calendar.DateSpecifiers)
+
 func parsedDateType(b *expr.Builder, c *call) value.Type {
 	v, known := b.Constant(c.args[1])
 	if !known || v.IsNull() {
@@ -75,7 +78,7 @@ func parsedDateType(b *expr.Builder, c *call) value.Type {
 	switch {
 	case !calendar.HasSpecifier(format, calendar.ClockSpecifiers):
 		return value.DateType
-	case !calendar.HasSpecifier(format, calendar.DateSpecifiers):
+	case !calendar.HasSpecifier(format, datedSpecifiers):
 		return value.TimeType(precision)
 	}
 	return value.DatetimeType(precision)
@@ -85,7 +88,8 @@ func strToDate(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
 	m, rest, ok := calendar.Parse(v[0].Str(), v[1].Str())
 	parsed := m.Civil().Value()
 	if c.result.Base == value.Time {
-		parsed = value.Duration(m.Clock).Value()
+		parsed = (value.Duration(m.Clock) + value.Duration(m.Day)*value.Day).Value()
+		ok = ok && (m.Day == 0 || !env.Mode.Has(value.NoZeroDate|value.NoZeroInDate))
 	} else if m.Civil().HasZeroPart() {
 		ok = ok && !env.Mode.Has(value.NoZeroDate) && (m.Civil() == 0 || !env.Mode.Has(value.NoZeroInDate))
 	} else {

@@ -122,7 +122,7 @@ func addedTimeType(b *expr.Builder, c *call) value.Type {
 	case t.Base == value.Time:
 		return finest(value.TimeType)(b, c)
 	}
-	return value.Type{Base: value.Char, Length: temporalTextLength, Collation: c.collation}
+	return value.Type{Base: value.Char, Length: temporalTextLength, Collation: c.collation, Dated: true}
 }
 
 func addTime(way direction) body {

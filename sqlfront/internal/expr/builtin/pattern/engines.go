@@ -2,11 +2,14 @@ package pattern
 
 import (
 	"regexp"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/dlclark/regexp2"
 
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 // Regexp is a compiled pattern. It is safe for concurrent use.
@@ -17,11 +20,42 @@ type Regexp interface {
 	Find(text string, count int) ([][]int, error)
 }
 
-type linear struct{ *regexp.Regexp }
+// linear is Go's engine. Its word boundaries know only ASCII, and its $ does not match
+// before a last newline, so a text for which that matters goes to the other engine.
+type linear struct {
+	*regexp.Regexp
+	hasBoundary, hasEnd bool
+	other               func() (Regexp, error)
+}
 
-func (re linear) Matches(text string) (bool, error) { return re.MatchString(text), nil }
+func newLinear(re *regexp.Regexp) linear {
+	pattern := re.String()
+	return linear{
+		Regexp: re, hasBoundary: strings.Contains(strings.ToLower(pattern), `\b`), hasEnd: strings.Contains(pattern, "$"),
+		other: sync.OnceValues(func() (Regexp, error) { return compileBacktracking(pattern) }),
+	}
+}
+
+// standIn returns the engine that must search a text in this one's place, or nil.
+func (re linear) standIn(text string) Regexp {
+	if re.hasBoundary && !value.IsASCII(text) || re.hasEnd && strings.HasSuffix(text, "\n") {
+		other, _ := re.other() // It is nil for the few patterns that only Go's engine reads.
+		return other
+	}
+	return nil
+}
+
+func (re linear) Matches(text string) (bool, error) {
+	if other := re.standIn(text); other != nil {
+		return other.Matches(text)
+	}
+	return re.MatchString(text), nil
+}
 
 func (re linear) Find(text string, count int) ([][]int, error) {
+	if other := re.standIn(text); other != nil {
+		return other.Find(text, count)
+	}
 	return re.FindAllStringSubmatchIndex(text, count), nil
 }
 

@@ -34,6 +34,7 @@ func OutOfBounds() error {
 // as it is written inside brackets.
 var unicodeClasses = map[string]string{
 	`\w`: `\p{L}\p{M}\p{Nd}\p{Pc}`, `\d`: `\p{Nd}`, `\s`: `\t\n\v\f\r\p{Z}`, `\h`: `\t\p{Zs}`,
+	`\p{Lower}`: `\p{Ll}`, `\p{Upper}`: `\p{Lu}`, `\p{Alpha}`: `\p{L}`, `\p{Alnum}`: `\p{L}\p{Nd}`, `\p{Digit}`: `\p{Nd}`,
 	"[:alpha:]": `\p{L}`, "[:alnum:]": `\p{L}\p{Nd}`, "[:upper:]": `\p{Lu}`, "[:lower:]": `\p{Ll}`, "[:digit:]": `\p{Nd}`,
 	"[:space:]": `\t\n\v\f\r\p{Z}`, "[:blank:]": `\t\p{Zs}`, "[:punct:]": `\p{P}`,
 }
@@ -44,6 +45,8 @@ func token(pattern string) string {
 	switch {
 	case strings.HasPrefix(pattern, `\u`) && len(pattern) >= codePoint:
 		return pattern[:codePoint]
+	case strings.HasPrefix(pattern, `\p{`) && strings.Contains(pattern, "}"):
+		return pattern[:strings.IndexByte(pattern, '}')+1]
 	case strings.HasPrefix(pattern, `\Q`):
 		if end := strings.Index(pattern, `\E`); end >= 0 {
 			return pattern[:end+2]
@@ -76,6 +79,8 @@ func translate(pattern string) string {
 			next = "[^" + others + "]"
 		case strings.HasPrefix(next, `\u`) && len(next) > 2:
 			next = `\x{` + next[2:] + `}`
+		case next == `\R`:
+			next = `(?:\r\n|[\n-\r\x{85}\x{2028}\x{2029}])`
 		case next == `\Z`:
 			next = `\z`
 		case next == "[" || next == "]":
@@ -120,7 +125,7 @@ func Compile(pattern, options string, foldsCase bool) (Regexp, error) {
 	fault, refused := errors.AsType[*syntax.Error](err)
 	switch {
 	case !refused:
-		return linear{compiled}, err
+		return newLinear(compiled), err
 	case backtracks.MatchString(fault.Expr):
 		return compileBacktracking(translated)
 	}
