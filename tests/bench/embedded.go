@@ -113,7 +113,10 @@ func (b *bench) embedded() error {
 				return err
 			}
 			for i, l := range libraries[1:] {
-				b.record(result{group: "Embedded, against SQLite", name: operation.name + ", " + l.name, ours: all[0], theirs: all[i+1]})
+				b.record(result{
+					group: "Embedded, against SQLite", name: operation.name + ", " + l.name, ours: all[0], theirs: all[i+1],
+					series: []series{{"Single rows embedded, against " + l.name, len(embeddedOperations)}},
+				})
 			}
 		}
 		return nil

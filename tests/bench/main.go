@@ -56,6 +56,11 @@ func (o options) peerName() string {
 
 func (o options) otherGroup() string { return "Other work, against " + o.peerName() }
 
+// headline names a result that has a line of its own among the means.
+func (o options) headline(name string) result {
+	return result{group: o.otherGroup(), name: name, series: []series{{name, 1}}}
+}
+
 // queryDuration is how long one query is repeated in a round. It runs at least once.
 func (o options) queryDuration() time.Duration { return o.duration / 4 }
 

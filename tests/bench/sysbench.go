@@ -26,9 +26,9 @@ type sysbenchCase struct {
 
 func (o options) sysbenchCases(size int) (cases []sysbenchCase) {
 	group := fmt.Sprintf("sysbench, %s rows, against %s", thousands(float64(size)), o.peerName())
-	seriesOf := func(mode string, threads int) series {
-		name := fmt.Sprintf("sysbench, %s rows, %s, %s", thousands(float64(size)), mode, plural(threads, "thread"))
-		return series{name, len(sysbenchWorkloads)}
+	seriesOf := func(threads int) series {
+		name := fmt.Sprintf("sysbench, %s rows, %s", thousands(float64(size)), plural(threads, "thread"))
+		return series{name, len(o.modes) * len(sysbenchWorkloads)}
 	}
 	for _, workload := range sysbenchWorkloads {
 		if workload == "oltp_insert" && o.wants("sustained") && size == slices.Max(o.sizes) {
@@ -43,10 +43,10 @@ func (o options) sysbenchCases(size int) (cases []sysbenchCase) {
 			for i, mode := range o.modes {
 				if workload == "oltp_insert" && i > 0 { // Its script sends text in either mode.
 					last := &cases[len(cases)-1]
-					last.series = append(last.series, seriesOf(mode, threads))
+					last.series = append(last.series, seriesOf(threads))
 					continue
 				}
-				c := sysbenchCase{result{group: group, series: []series{seriesOf(mode, threads)}}, workload, mode, threads, o.duration}
+				c := sysbenchCase{result{group: group, series: []series{seriesOf(threads)}}, workload, mode, threads, o.duration}
 				if workload == "oltp_insert" {
 					c.mode = "text"
 				}

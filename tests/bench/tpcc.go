@@ -55,7 +55,7 @@ func (b *bench) wholesale() error {
 		if err != nil || !b.wants("tpcc") {
 			return err
 		}
-		r := result{group: b.otherGroup(), name: fmt.Sprintf("TPC-C-shaped mix, %s, %d threads", plural(b.warehouses, "warehouse"), terminals)}
+		r := b.headline(fmt.Sprintf("TPC-C-shaped mix, %s, %d threads", plural(b.warehouses, "warehouse"), terminals))
 		if err := b.compare(p, r, b.mix); err != nil {
 			return err
 		}

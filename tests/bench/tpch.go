@@ -66,7 +66,9 @@ func (b *bench) tpch() error {
 			}
 			loads[i] = samples{m}
 		}
-		b.record(result{group: b.otherGroup(), name: "LOAD DATA and indexes, rows of TPC-H, one round", ours: loads[0], theirs: loads[1]})
+		r := b.headline("LOAD DATA and indexes, rows of TPC-H, one round")
+		r.ours, r.theirs = loads[0], loads[1]
+		b.record(r)
 		if err := p.each(analyzeTPCH); err != nil {
 			return err
 		}

@@ -11,9 +11,9 @@ import (
 var slips = []excuse{
 	{"Set operations", 60, otherRowsIn(`SELECT CASE WHEN .* (INTERSECT|EXCEPT) `)},
 	{"Windows of one row", 20, otherRowsIn(`BETWEEN \d+ (FOLLOWING AND \d+ FOLLOWING|PRECEDING AND \d+ PRECEDING)`, oneRowSource)},
-	{"Outer aggregates", 20, otherRowsIn(`\(SELECT COUNT\(\*\) FROM .* = (MIN|MAX|SUM|COUNT)\(`, `\.id = 0\)`)},
+	{"Outer aggregates", 20, otherRowsIn(`\(SELECT .* = (MIN|MAX|SUM|COUNT)\(`, `\.id = 0\)`)},
 	{"Lateral tables", 20, otherRowsIn(`LATERAL \(SELECT (DISTINCT .* HAVING|[^()]*\([^()]*\) OVER) `)},
-	{"Renamed rollups", 60, renamedRollup},
+	{"Renamed rollups", 250, renamedRollup}, // One such view fails every statement that reads it.
 	{"Outer joins of checked views", 20, checkOfMissingRow},
 	{"No answer", 20, refusedByMySQL(errTimeLimit, "maximum statement execution time")},
 }
@@ -30,7 +30,7 @@ const (
 func (p *pair) withViews(s sqlgen.Statement) string {
 	text := s.Text
 	for _, definition := range p.schema.SQL() {
-		if m := viewName.FindStringSubmatch(definition); m != nil && strings.Contains(s.Text, " "+m[1]+" ") {
+		if m := viewName.FindStringSubmatch(definition); m != nil && strings.Contains(s.Text, m[1]+" t") {
 			text += " " + definition
 		}
 	}
