@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/layersql/layersql/engine/internal/coding"
 	"github.com/layersql/layersql/engine/internal/commitlog"
 	"github.com/layersql/layersql/engine/internal/history"
 	"github.com/layersql/layersql/engine/internal/manifest"
@@ -69,6 +70,9 @@ func (n *Node) collect(ctx context.Context, r *reign, policy history.Policy) (hi
 		}
 	}
 	keep, err := n.reachable(ctx, r, policy, listed)
+	if coding.IsDamage(err) {
+		err = n.unlessDeposed(ctx, r, n.explain(ctx, err))
+	}
 	if err != nil {
 		return history.Plan{}, err
 	}

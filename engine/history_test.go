@@ -102,6 +102,17 @@ func TestADamagedPinHoldsUpCollectionUntilItIsGivenUp(t *testing.T) {
 	require.NoError(t, errorOf(n.Collect(background)))
 }
 
+func TestAPinThatASuccessorCollectedIsNoDamage(t *testing.T) {
+	s := newSite(t, faultstore.Objects)
+	old := s.found(nil, "t")
+	must(old.Pin(background, "p"))
+	next := s.start(engine.Leader, nil)
+	require.NoError(t, next.Unpin(background, "p"))
+	s.expire(next)
+	require.Empty(t, s.names("pin/"))
+	requireKind(t, engine.NotLeader, errorOf(old.Collect(background)))
+}
+
 func TestTheStoreRemembersItsRetention(t *testing.T) {
 	s := newSite(t, faultstore.Files)
 	s.options.Retain = 100 * time.Hour
