@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"sync"
 
@@ -47,7 +48,7 @@ var zlibAlgorithm = algorithm{
 		if _, err := io.ReadFull(r, content); err != nil {
 			return err
 		}
-		if _, err := io.CopyN(io.Discard, r, 1); err != io.EOF { // The checksum is tested at the end.
+		if _, err := io.CopyN(io.Discard, r, 1); !errors.Is(err, io.EOF) { // The checksum is tested at the end.
 			return errUncompress
 		}
 		return nil
