@@ -10,10 +10,10 @@ import (
 
 func setClock(now time.Time) string { return fmt.Sprint("SET timestamp = ", now.Unix()) }
 
-// onAFixedDay stops the clock for the script that reads a TIME as a moment of today. Its digest would hold for one day.
-func onAFixedDay(scripts []script) []script {
+// onAFixedDay stops the clock for a script whose answer depends on the date, so that its digest holds tomorrow.
+func onAFixedDay(name string, scripts []script) []script {
 	for i, each := range scripts {
-		if each.name == "UNIX_TIMESTAMP function preserves trailing 0s" {
+		if each.name == name {
 			after(scripts[i:i+1], setClock(q.Jan1Noon))
 		}
 	}
@@ -40,7 +40,8 @@ func suites() []suite {
 		newSuite("OrderByGroupBy", fromScripts(q.OrderByGroupByScriptTests)),
 		newSuite("ColumnAliases", fromScripts(q.ColumnAliasQueries), s.Mytable...),
 		newSuite("Windows", fromScripts(q.WindowFunctionsScriptTests, q.WindowRowFramesScriptTests, q.WindowRangeFramesScriptTests, q.NamedWindowsScriptTests), s.MydbData, s.MytableData),
-		newSuite("Scripts", onAFixedDay(fromScripts(q.ScriptTests, q.NumericErrorQueries, q.AnsiQuotesTests, q.PreparedScriptTests, q.RegexScriptTests, q.CharsetCollationEngineTests))),
+		newSuite("Scripts", onAFixedDay("UNIX_TIMESTAMP function preserves trailing 0s",
+			fromScripts(q.ScriptTests, q.NumericErrorQueries, q.AnsiQuotesTests, q.PreparedScriptTests, q.RegexScriptTests, q.CharsetCollationEngineTests))),
 		newSuite("Variables", fromScripts(q.VariableQueries)),
 		newSuite("VariableErrors", fromErrors(q.VariableErrorTests)),
 		newSuite("JSONTableQueries", fromQueries(q.JSONTableQueryTests), s.MydbData, s.Pk_tablesData),
@@ -90,7 +91,7 @@ func suites() []suite {
 		newSuite("CreateChecks", fromScripts(q.CreateCheckConstraintsScripts), s.ChecksSetup...),
 		newSuite("Checks", fromScripts(q.ChecksOnInsertScripts, q.ChecksOnUpdateScriptTests, q.DisallowedCheckConstraintsScripts, q.DropCheckConstraintsScripts)),
 		newSuite("ViewQueries", after(fromQueries(q.ViewTests), "CREATE VIEW myview2 AS SELECT * FROM myview WHERE i = 1"), s.MydbData, s.MytableData),
-		newSuite("Views", fromScripts(q.ViewScripts, q.ViewCreateInSubroutineTests)),
+		newSuite("Views", onAFixedDay("view with column names", fromScripts(q.ViewScripts, q.ViewCreateInSubroutineTests))),
 		newSuite("Triggers", fromScripts(q.TriggerTests, q.TriggerCreateInSubroutineTests, q.RollbackTriggerTests, q.TriggerErrorTests), s.MydbData, s.FooData),
 		newSuite("Procedures", fromScripts(q.ProcedureLogicTests, q.ProcedureCallTests, q.ProcedureCreateInSubroutineTests, q.ProcedureDropTests, q.ProcedureShowStatus, q.ProcedureShowCreate)),
 		newSuite("Events", fromScripts(q.EventTests, q.EventCreateInSubroutineTests)),
