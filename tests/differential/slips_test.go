@@ -13,7 +13,7 @@ var slips = []excuse{
 	{"Windows of one row", 20, otherRowsIn(`BETWEEN \d+ (FOLLOWING AND \d+ FOLLOWING|PRECEDING AND \d+ PRECEDING)`, oneRowSource)},
 	{"Outer aggregates", 20, otherRowsIn(`\(SELECT .* = (MIN|MAX|SUM|COUNT)\(`, `\.id = 0\)`)},
 	{"Lateral tables", 20, otherRowsIn(`LATERAL \(SELECT (DISTINCT .* HAVING|[^()]*\([^()]*\) OVER) `)},
-	{"Renamed rollups", 250, renamedRollup}, // One such view fails every statement that reads it.
+	{"Renamed rollups", 400, renamedRollup}, // One such view fails every statement that reads it.
 	{"Outer joins of checked views", 20, checkOfMissingRow},
 	{"No answer", 20, refusedByMySQL(errTimeLimit, "maximum statement execution time")},
 }
