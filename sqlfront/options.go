@@ -25,7 +25,8 @@ type Options struct {
 	// for 1 GiB, or half of a container's limit if that is less.
 	Memory int64
 	// OwnProcess says that the process exists to run this node. The SQL library's
-	// process-wide log then goes to Logger, and the collector is paced to the memory that there is.
+	// process-wide log then goes to Logger, the collector is paced to the memory that there is,
+	// and the scheduler gets a processor for syncs.
 	OwnProcess bool
 }
 
