@@ -80,6 +80,9 @@ func (s Set) DecodeSQL(text string, mode syntax.Mode) (string, error) {
 
 // EncodeSQL undoes DecodeSQL.
 func (s Set) EncodeSQL(text string, mode syntax.Mode) string {
+	if s.leaves(text) {
+		return text
+	}
 	encoded, _ := convertSQL(text, mode, func(part string) (string, error) { return s.Encode(part), nil }) // It cannot fail.
 	return encoded
 }

@@ -56,6 +56,8 @@ type Conn struct {
 	calls      calls
 	writes     writes
 	scratch    scratch
+
+	frequentTotals frequentTotals
 	dump       *systemDump // nil until one is read
 }
 

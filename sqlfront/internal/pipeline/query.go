@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
@@ -69,11 +70,18 @@ func (c *Conn) checkSize(size int) error {
 }
 
 // frequent statements are parsed ahead, since they come with every transaction.
-var frequent = []*syntax.Statement{
+var frequent = [...]*syntax.Statement{
 	{Text: "BEGIN", AST: &ast.Begin{}},
 	{Text: "COMMIT", AST: &ast.Commit{}},
 	{Text: "ROLLBACK", AST: &ast.Rollback{}},
 	{Text: "START TRANSACTION", AST: &ast.Begin{}},
+}
+
+// frequentIndex returns the place of a text among the frequent statements, or -1.
+func frequentIndex(text string) int {
+	return slices.IndexFunc(frequent[:], func(s *syntax.Statement) bool {
+		return len(text) == len(s.Text) && strings.EqualFold(text, s.Text)
+	})
 }
 
 func (c *Conn) mode() syntax.Mode {
@@ -83,10 +91,8 @@ func (c *Conn) mode() syntax.Mode {
 // parse reads the first statement of text. Unless several are allowed, only
 // comments may follow it.
 func (c *Conn) parse(text string, several bool) (s *syntax.Statement, rest string, err error) {
-	for _, s := range frequent {
-		if len(text) == len(s.Text) && strings.EqualFold(text, s.Text) {
-			return s, "", nil
-		}
+	if i := frequentIndex(text); i >= 0 {
+		return frequent[i], "", nil
 	}
 	mode := c.mode()
 	if s, rest, err = syntax.Parse(text, mode); err != nil || rest == "" {

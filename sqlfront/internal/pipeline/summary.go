@@ -15,6 +15,19 @@ func (c *Conn) notePlan(s *plancache.Statement) {
 	}
 }
 
+// frequentTotals leads to where a connection's [frequent] statements are added up.
+type frequentTotals struct {
+	database  string
+	shortcuts [len(frequent)]summary.Shortcut
+}
+
+func (f *frequentTotals) in(database string, statement int) *summary.Shortcut {
+	if f.database != database {
+		*f = frequentTotals{database: database}
+	}
+	return &f.shortcuts[statement]
+}
+
 // summarize adds a request that has ended to layersql.statements.
 func (c *Conn) summarize(r *request, o outcome, err error) {
 	x := summary.Execution{
@@ -24,6 +37,8 @@ func (c *Conn) summarize(r *request, o outcome, err error) {
 	text, shortcut := r.text, (*summary.Shortcut)(nil)
 	if r.plan != nil {
 		text, shortcut = r.plan.Parsed.Text, &r.plan.Totals
+	} else if i := frequentIndex(text); i >= 0 {
+		shortcut = c.frequentTotals.in(r.database, i)
 	}
 	c.db.statements.Count(x, shortcut, func() summary.Key {
 		if sqlerr.Is(err, sqlerr.Syntax) { // In a text that does not parse, a literal can pass for a name.
