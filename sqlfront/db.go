@@ -71,6 +71,9 @@ func Open(ctx context.Context, store string, o Options) (*DB, error) {
 	}
 	background, stop := context.WithCancel(context.Background())
 	db := &DB{options: o, node: node, pipeline: front, stopBackground: stop, servers: map[*Server]struct{}{}}
+	if o.OwnProcess {
+		db.background.Go(func() { db.lendProcessor(background) })
+	}
 	if done, err := db.createDatabase(ctx, o.Database); err != nil {
 		return nil, errors.Join(err, db.Close())
 	} else if !done {

@@ -26,7 +26,7 @@ type Options struct {
 	Memory int64
 	// OwnProcess says that the process exists to run this node. The SQL library's
 	// process-wide log then goes to Logger, the collector is paced to the memory that there is,
-	// and the scheduler gets a processor for syncs.
+	// and the scheduler gets one more processor while commits queue.
 	OwnProcess bool
 }
 

@@ -2,7 +2,6 @@ package sqlfront
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -19,16 +18,9 @@ const ballastSize = 64 << 20
 // ballast is never touched, so it takes address space but no memory.
 var ballast = sync.OnceValue(func() []byte { return make([]byte, ballastSize) })
 
-// addProcessor gives the scheduler one more than there are cores. The goroutine that syncs the log
-// keeps its processor until the runtime notices, and under load one is nearly always doing so.
-var addProcessor = sync.OnceFunc(func() { runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) })
-
 // ownProcess makes the changes that Options.OwnProcess allows.
 func ownProcess(logger zerolog.Logger, heapLimit int64) {
 	logs.Capture(logger)
-	if os.Getenv("GOMAXPROCS") == "" {
-		addProcessor()
-	}
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -120,6 +120,7 @@ func (s *server) confineToOneCore() error {
 	if output, err := exec.Command("taskset", "--all-tasks", "--pid", "1", strconv.Itoa(s.ID())).CombinedOutput(); err != nil {
 		return fmt.Errorf("taskset: %w\n%s", err, output)
 	}
+	time.Sleep(2 * time.Second) // Go's runtime looks at its cores once a second.
 	return nil
 }
 

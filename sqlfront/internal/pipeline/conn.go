@@ -58,7 +58,7 @@ type Conn struct {
 	scratch    scratch
 
 	frequentTotals frequentTotals
-	dump       *systemDump // nil until one is read
+	dump           *systemDump // nil until one is read
 }
 
 func newConn(db *DB, client Client) *Conn {
