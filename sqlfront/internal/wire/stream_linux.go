@@ -15,6 +15,7 @@ type directStream struct {
 	net.Conn
 	raw     syscall.RawConn
 	in, out transfer
+	poller  poller
 }
 
 // transfer is a system call in progress.
@@ -23,7 +24,7 @@ type transfer struct {
 	buffer  []byte
 	done    int
 	err     syscall.Errno
-	attempt func(fd uintptr) bool // try, bound once
+	attempt func(fd uintptr) bool // bound once
 }
 
 func newStream(socket net.Conn) net.Conn {
@@ -36,7 +37,7 @@ func newStream(socket net.Conn) net.Conn {
 		return socket
 	}
 	s := &directStream{Conn: socket, raw: raw, in: transfer{call: syscall.SYS_READ}, out: transfer{call: syscall.SYS_WRITE}}
-	s.in.attempt, s.out.attempt = s.in.try, s.out.try
+	s.in.attempt, s.out.attempt = s.tryRead, s.out.try
 	return s
 }
 
@@ -49,6 +50,8 @@ func (t *transfer) try(fd uintptr) bool {
 		}
 	}
 }
+
+func (s *directStream) tryRead(fd uintptr) bool { return s.in.try(fd) || s.poller.poll(s.in.try, fd) }
 
 func (t *transfer) run(await func(func(uintptr) bool) error, buffer []byte) (int, error) {
 	t.buffer = buffer
