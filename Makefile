@@ -13,6 +13,10 @@ SOAK_TIME ?= 20m
 FUZZ_TIME ?= 2m
 RELEASE   ?= c4fb590
 
+# Each checkout has its own: a cached finding names the files of the checkout that made it, and is
+# reported in spite of its nolint comment once those are gone.
+export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/.lint-cache
+
 .PHONY: help run build test race lint dist soak fuzz bench bench-release bench-scale clean
 
 help: ## List the targets
