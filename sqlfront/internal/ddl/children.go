@@ -11,12 +11,17 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
 
-// lockPermanent locks the table at the other end of a foreign key, if it exists.
-func (r *run) lockPermanent(name engine.Name) (table rowstore.Table, found bool, err error) {
+// findPermanent keeps other DDL off the table at the other end of a foreign key, and opens it if it exists.
+func (r *run) findPermanent(name engine.Name) (table rowstore.Table, found bool, err error) {
 	if err := r.Txn.LockName(r.ctx, name); err != nil {
 		return table, false, err
 	}
-	if table, found, err = r.Txn.OpenPermanent(name); found {
+	return r.Txn.OpenPermanent(name)
+}
+
+// lockPermanent also keeps out that table's writers.
+func (r *run) lockPermanent(name engine.Name) (table rowstore.Table, found bool, err error) {
+	if table, found, err = r.findPermanent(name); found {
 		table, err = r.Txn.LockDefinition(r.ctx, table)
 	}
 	return table, found, err
@@ -56,14 +61,15 @@ func (r *run) alterIfChanged(table rowstore.Table, definition *codec.Table) erro
 	return r.Txn.Alter(r.ctx, table, definition)
 }
 
-// eachChild calls f with every table that refers to a name, locked, and one such foreign key's position.
+// eachChild calls f with every table that refers to a name, and one such foreign key's position.
+// The table's writers go on unless f changes it.
 func (r *run) eachChild(parent engine.Name, f func(child rowstore.Table, key int) error) error {
 	links, err := r.links()
 	if err != nil {
 		return err
 	}
 	for _, reference := range links.Children(parent) {
-		child, found, err := r.lockPermanent(reference.Child)
+		child, found, err := r.findPermanent(reference.Child)
 		if err != nil {
 			return err
 		}

@@ -101,12 +101,14 @@ func (d *draft) resolveParent(key *foreignKey) error {
 			return d.followParent(&key.ForeignKey, d.table, d.name.Table)
 		}
 	} else {
+		open := d.findPermanent
 		if !key.existed {
 			if err := d.require(name, sql.PrivilegeType_References); err != nil {
 				return err
 			}
+			open = d.lockPermanent
 		}
-		table, found, err := d.lockPermanent(name)
+		table, found, err := open(name)
 		if err != nil {
 			return err
 		}
