@@ -54,6 +54,16 @@ func (c *Catalog) Tables(database string) []*Table {
 	return converted(c.inner().Tables(database), tableOf)
 }
 
+// ChangedTables returns the tables that only other has, and those that only c has, in no
+// order. An altered table is in both lists. A nil catalog is an empty one.
+func (c *Catalog) ChangedTables(other *Catalog) (gone, added []*Table) {
+	if other == nil {
+		other = &Catalog{}
+	}
+	was, is := c.inner().ChangedTables(other.inner())
+	return converted(was, tableOf), converted(is, tableOf)
+}
+
 // Entry finds an entry's value.
 func (c *Catalog) Entry(key EntryKey) ([]byte, bool) { return c.inner().Entry(state.EntryKey(key)) }
 

@@ -113,7 +113,7 @@ func (d *Draft) createTable(c record.Change, made *Table, at Timestamp) error {
 }
 
 func (d *Draft) alterTable(old *Incarnation, c record.Change, made *Table, at Timestamp) error {
-	d.Catalog.tables = d.Catalog.tables.Without(old.Table.key)
+	d.Catalog.removeTable(old.Table)
 	if from, to := old.Table.name, c.Table.Name; from != to {
 		if err := d.checkFree(to); err != nil {
 			return err
@@ -141,7 +141,7 @@ func AlteredTable(old *Table, c record.Change) *Table {
 
 func (d *Draft) install(c *Incarnation) {
 	d.set(c)
-	d.Catalog.tables = d.Catalog.tables.With(c.Table.key, c.Table)
+	d.Catalog.putTable(c.Table)
 }
 
 // treesFor keeps each tree of old, which may be nil, that the change gives no root.
@@ -160,7 +160,7 @@ func (d *Draft) treesFor(table record.Table, old *Incarnation, at Timestamp) []T
 
 func (d *Draft) dropTable(c *Incarnation) {
 	table := c.Table
-	d.Catalog.tables = d.Catalog.tables.Without(table.key)
+	d.Catalog.removeTable(table)
 	var cancelled bool
 	if d.Ledger, cancelled = d.Ledger.Drop(table.name, table.id); cancelled {
 		d.forget(c)

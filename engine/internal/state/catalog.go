@@ -16,6 +16,7 @@ type Catalog struct {
 	databases ordered.Map[string, Database]
 	tables    ordered.Map[string, *Table]
 	entries   ordered.Map[string, Entry]
+	edits     *tableEdit // the newest change to tables, or nil
 }
 
 // Database is a name and the caller's definition.

@@ -135,7 +135,7 @@ func (s *State) hold(c *Incarnation) {
 	if s.set(c); c.dropped {
 		return
 	}
-	s.Catalog.tables = s.Catalog.tables.With(c.Table.key, c.Table)
+	s.Catalog.putTable(c.Table)
 	if _, ok := s.Catalog.Database(c.Table.name.Database); !ok {
 		s.Catalog.putDatabase(Database{c.Table.name.Database, c.database})
 	}

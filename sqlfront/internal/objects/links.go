@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -45,12 +46,11 @@ type Trigger struct {
 type Links struct {
 	catalog *engine.Catalog
 	version uint64
-	// tables are in the catalog's order, and links[i] belongs to tables[i].
-	tables []*engine.Table
-	links  []*tableLinks
+	links   []*tableLinks // of the tables that have any, by name
 }
 
 type tableLinks struct {
+	table      *engine.Table
 	name       engine.Name // folded, as are the parents
 	references []Reference
 	parents    []engine.Name // of each reference
@@ -76,43 +76,32 @@ func (c *Cache) Of(catalog *engine.Catalog) (*Links, error) {
 	if last.catalog == catalog {
 		return last, nil
 	}
-	l := &Links{catalog: catalog, version: versions.Add(1), tables: make([]*engine.Table, 0, len(last.tables)+1)}
-	for _, database := range catalog.Databases() {
-		l.tables = append(l.tables, catalog.Tables(database.Name)...)
-	}
-	l.links = last.linksOf(l.tables)
-	for i, table := range l.tables {
-		if l.links[i] != nil {
-			continue
+	l := &Links{catalog: catalog, version: versions.Add(1), links: slices.Clone(last.links)}
+	gone, added := catalog.ChangedTables(last.catalog)
+	for _, table := range gone {
+		if i, found := l.find(table); found {
+			l.links = slices.Delete(l.links, i, i+1)
 		}
-		var err error
-		if l.links[i], err = decodeLinks(table); err != nil {
+	}
+	for _, table := range added {
+		own, err := decodeLinks(table)
+		if err != nil {
 			return nil, fmt.Errorf("table %s: %w", table.Name(), err)
+		}
+		if len(own.references)+len(own.checks)+len(own.triggers) > 0 {
+			i, _ := l.find(table)
+			l.links = slices.Insert(l.links, i, own)
 		}
 	}
 	c.last.Store(l)
 	return l, nil
 }
 
-// linksOf returns the links of another catalog's tables, and nil for each that l does not know.
-// One DDL statement leaves most tables where they were, counting from either end.
-func (l *Links) linksOf(tables []*engine.Table) []*tableLinks {
-	links := make([]*tableLinks, len(tables))
-	start, end, ownEnd := 0, len(tables), len(l.tables)
-	for ; start < min(end, ownEnd) && tables[start] == l.tables[start]; start++ {
-		links[start] = l.links[start]
-	}
-	for ; start < min(end, ownEnd) && tables[end-1] == l.tables[ownEnd-1]; end, ownEnd = end-1, ownEnd-1 {
-		links[end-1] = l.links[ownEnd-1]
-	}
-	between := map[*engine.Table]*tableLinks{}
-	for i := start; i < ownEnd; i++ {
-		between[l.tables[i]] = l.links[i]
-	}
-	for i := start; i < end; i++ {
-		links[i] = between[tables[i]]
-	}
-	return links
+// find returns the position that the links of a table's name have, or would have.
+func (l *Links) find(table *engine.Table) (position int, found bool) {
+	return slices.BinarySearchFunc(l.links, table.Name().Folded(), func(own *tableLinks, name engine.Name) int {
+		return cmp.Or(strings.Compare(own.name.Database, name.Database), strings.Compare(own.name.Table, name.Table))
+	})
 }
 
 func decodeLinks(table *engine.Table) (*tableLinks, error) {
@@ -120,7 +109,7 @@ func decodeLinks(table *engine.Table) (*tableLinks, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := &tableLinks{name: table.Name().Folded(), references: References(table.Name(), definition)}
+	own := &tableLinks{table: table, name: table.Name().Folded(), references: References(table.Name(), definition)}
 	for _, reference := range own.references {
 		own.parents = append(own.parents, Parent(&reference.Key).Folded())
 	}
@@ -164,10 +153,10 @@ func (l *Links) Children(parent engine.Name) (children []Reference) {
 // Triggers returns a database's triggers, oldest first.
 func (l *Links) Triggers(database string) (triggers []Trigger) {
 	database = engine.Name{Database: database}.Folded().Database
-	for i, own := range l.links {
+	for _, own := range l.links {
 		for _, trigger := range own.triggers {
 			if own.name.Database == database {
-				triggers = append(triggers, Trigger{trigger, l.tables[i].Name()})
+				triggers = append(triggers, Trigger{trigger, own.table.Name()})
 			}
 		}
 	}
@@ -187,8 +176,11 @@ func (l *Links) Trigger(name engine.Name) *Trigger {
 
 // HasTriggers reports whether a table may have a trigger.
 func (l *Links) HasTriggers(table *engine.Table) bool {
-	i := slices.Index(l.tables, table)
-	return i < 0 || len(l.links[i].triggers) > 0
+	if known, _ := l.catalog.Table(table.Name()); known != table {
+		return true
+	}
+	i, found := l.find(table)
+	return found && len(l.links[i].triggers) > 0
 }
 
 // ForeignKeyTaken reports whether another table in a table's database has a foreign key of that name.
