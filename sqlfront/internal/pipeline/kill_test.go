@@ -78,6 +78,20 @@ func TestOthersConnectionsNeedAPrivilege(t *testing.T) {
 	c.must("CALL layer_wait(0, 0)")
 }
 
+func TestOthersTransactionsNeedAPrivilege(t *testing.T) {
+	s := start(t)
+	admin := s.connect()
+	admin.must("CREATE USER u", "GRANT SELECT ON layersql.* TO u", "GRANT SELECT ON test.* TO u", "CREATE TABLE t (id INT PRIMARY KEY)")
+	admin.must("XA START 'order-17'", "INSERT INTO t VALUES (1)", "XA END 'order-17'", "XA PREPARE 'order-17'")
+	admin.must("BEGIN", "INSERT INTO t VALUES (2)")
+	c := s.connectAs(pipeline.Client{User: "u", Host: "%"})
+	const others = "SELECT GROUP_CONCAT(CONCAT_WS(':', 'of', user, xid, state) ORDER BY connection_id) " +
+		"FROM layersql.transactions WHERE NOT connection_id <=> CONNECTION_ID()"
+	c.gives(others, "of:prepared,of")
+	s.connect().must("GRANT PROCESS ON *.* TO u")
+	c.gives(others, "of:order-17:prepared,of:root:idle")
+}
+
 func TestTimeLimits(t *testing.T) {
 	c := start(t).connect()
 	fill(c, 1000)

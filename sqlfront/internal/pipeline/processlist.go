@@ -16,9 +16,11 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
+func (c *Conn) seesAllProcesses() bool { return c.db.accounts.Has(c.ctx, sql.PrivilegeType_Process) }
+
 // processes leaves out other users' connections unless this one has PROCESS.
 func (c *Conn) processes() (list []dictionary.Process) {
-	seesAll := c.db.accounts.Has(c.ctx, sql.PrivilegeType_Process)
+	seesAll := c.seesAllProcesses()
 	states := system.RunningStates(c.db.node)
 	for _, other := range c.db.connections() {
 		a := other.process.snapshot()

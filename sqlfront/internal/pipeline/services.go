@@ -35,6 +35,8 @@ func (s services) LoadFile(ctx *sql.Context, name string, limit int64) ([]byte, 
 
 func (s services) Processes() []dictionary.Process { return s.conn.processes() }
 
+func (s services) SeesAllProcesses() bool { return s.conn.seesAllProcesses() }
+
 func (s services) Statements() []summary.Totals { return s.conn.db.statements.All() }
 
 func (s services) Waiting(state string) (done func()) {

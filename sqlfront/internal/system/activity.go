@@ -17,6 +17,8 @@ import (
 type party struct {
 	engine.Holder
 	process dictionary.Process // zero unless the viewer's process list has it
+	// showsXID is set for a prepared transaction if the viewer may see everyone's, since its owner is not known.
+	showsXID bool
 }
 
 func (p party) isConnection() bool { return p.Client != 0 }
@@ -29,7 +31,8 @@ func partiesFor(ctx *sql.Context) func(engine.Holder) party {
 	for _, p := range connectionOf(ctx).Processes() {
 		visible[uint64(p.ID)] = p
 	}
-	return func(h engine.Holder) party { return party{h, visible[h.Client]} }
+	seesAll := connectionOf(ctx).SeesAllProcesses()
+	return func(h engine.Holder) party { return party{h, visible[h.Client], seesAll && h.Prepared != nil} }
 }
 
 func connectionField[T any](name string, of func(T) party) field[T] {
@@ -38,7 +41,7 @@ func connectionField[T any](name string, of func(T) party) field[T] {
 
 func xidField[T any](name string, of func(T) party) field[T] {
 	data := func(t T) string { return of(t).Prepared.XID.Global + of(t).Prepared.XID.Branch }
-	return text(name, data).when(func(t T) bool { return of(t).isPrepared() })
+	return text(name, data).when(func(t T) bool { return of(t).showsXID })
 }
 
 func statementField[T any](name string, of func(T) party) field[T] {
@@ -55,13 +58,16 @@ func (t transaction) waits() bool { return !t.waitingSince.IsZero() }
 
 func (t transaction) who() party { return t.party }
 
+// state is empty where only the process list, which hides the connection from the viewer, could tell.
 func (t transaction) state() string {
 	switch {
 	case t.isPrepared():
 		return "prepared"
 	case t.waits():
 		return "waiting"
-	case t.isVisible() && t.process.Statement == "":
+	case !t.isVisible():
+		return ""
+	case t.process.Statement == "":
 		return "idle"
 	}
 	return "running"
@@ -92,7 +98,7 @@ var transactionsView = newView(listTransactions,
 	connectionField("connection_id", transaction.who),
 	text("user", func(t transaction) string { return t.process.User }).when(transaction.isVisible),
 	xidField("xid", transaction.who),
-	text("state", transaction.state),
+	text("state", transaction.state).when(func(t transaction) bool { return t.state() != "" }),
 	instant("started_at", func(t transaction) time.Time { return t.open.Began }),
 	seconds("seconds", func(t transaction) time.Duration { return time.Since(t.open.Began) }).when(transaction.isConnection),
 	locksField("locks"),

@@ -20,6 +20,8 @@ const Name = "layersql"
 type Connection interface {
 	// Processes lists the connections that its account may see.
 	Processes() []dictionary.Process
+	// SeesAllProcesses reports whether those include other users'.
+	SeesAllProcesses() bool
 	// Statements returns the totals of the whole node.
 	Statements() []summary.Totals
 }
