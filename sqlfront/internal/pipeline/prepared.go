@@ -19,7 +19,6 @@ var errNotPreparable = sqlerr.New(sqlerr.NotPreparable, "This command is not sup
 type Stmt struct {
 	conn     *Conn
 	parsed   *syntax.Statement
-	mode     syntax.Mode // in which it was parsed
 	verb     verb
 	database string // the current one when it was prepared, which its names refer to
 	columns  []Column
@@ -51,7 +50,7 @@ func (c *Conn) prepare(text string) (*Stmt, error) {
 	if !preparable(parsed) {
 		return nil, errNotPreparable
 	}
-	s := &Stmt{conn: c, parsed: parsed, mode: c.mode(), verb: verbOf(parsed), database: c.Database()}
+	s := &Stmt{conn: c, parsed: parsed, verb: verbOf(parsed), database: c.Database()}
 	if s.columns, err = c.describe(parsed); err != nil {
 		return nil, err
 	}
@@ -131,6 +130,7 @@ func (s *Stmt) Execute(ctx context.Context, args []Argument) (*Result, error) {
 	r := &c.result
 	r.discard()
 	err := c.beginRequest(ctx, s.parsed.Text)
+	r.request.mode = s.parsed.Mode
 	if err == nil {
 		err = s.run(&r.execution, args)
 	}
@@ -173,7 +173,7 @@ func (s *Stmt) execute(e *execution, args []Argument) error {
 	}
 	q, _ := c.newCandidate(args)
 	q.parsed, q.keyRest = s.parsed, s.parsed.Text
-	if s.mode != c.mode() { // The text would now parse otherwise.
+	if s.parsed.Mode != c.mode() { // The text would now parse otherwise.
 		q.key = nil
 	}
 	if q.key != nil && hasPlan(s.parsed) {

@@ -8,6 +8,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/plancache"
 	"github.com/layersql/layersql/sqlfront/internal/session"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 )
 
 // request is one top-level statement, from its arrival to its last row.
@@ -20,6 +21,7 @@ type request struct {
 	fast    bool   // its plan came from the cache
 
 	// These are for layersql.statements.
+	mode       syntax.Mode // of text; the statement may change the connection's
 	database   string
 	plan       *plancache.Statement
 	changed    uint64
@@ -37,7 +39,10 @@ func (c *Conn) beginRequest(ctx context.Context, text string) error {
 	r := &c.result.request
 	now := time.Now()
 	running, cancel := c.process.begin(text, now, r.tainted)
-	*r = request{text: text, started: now, cancel: cancel, database: c.Database(), readBefore: c.session.Txn().RowsRead()}
+	*r = request{
+		text: text, started: now, cancel: cancel,
+		mode: c.mode(), database: c.Database(), readBefore: c.session.Txn().RowsRead(),
+	}
 	c.ctx.Context = running
 	c.setClock(now)
 	limits := c.db.globals.Limits()

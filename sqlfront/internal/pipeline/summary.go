@@ -34,9 +34,9 @@ func (c *Conn) summarize(r *request, o outcome, err error) {
 		Took: o.took, Failed: o.failed, RowsRead: c.session.Txn().RowsRead() - r.readBefore,
 		RowsReturned: int64(r.rows - r.changed), RowsChanged: int64(r.changed),
 	}
-	text, shortcut := r.text, (*summary.Shortcut)(nil)
+	text, mode, shortcut := r.text, r.mode, (*summary.Shortcut)(nil)
 	if r.plan != nil {
-		text, shortcut = r.plan.Parsed.Text, &r.plan.Totals
+		text, mode, shortcut = r.plan.Parsed.Text, r.plan.Parsed.Mode, &r.plan.Totals
 	} else if i := frequentIndex(text); i >= 0 {
 		shortcut = c.frequentTotals.in(r.database, i)
 	}
@@ -44,6 +44,6 @@ func (c *Conn) summarize(r *request, o outcome, err error) {
 		if sqlerr.Is(err, sqlerr.Syntax) { // In a text that does not parse, a literal can pass for a name.
 			return summary.Key{}
 		}
-		return summary.Key{Database: r.database, Shape: syntax.Digest(text, c.mode())}
+		return summary.Key{Database: r.database, Shape: syntax.Digest(text, mode)}
 	})
 }

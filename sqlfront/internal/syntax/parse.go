@@ -41,6 +41,7 @@ func Parse(text string, mode Mode) (s *Statement, rest string, err error) {
 		return nil, "", r.err
 	}
 	statement := r.Statement // A copy lets the tokens go.
+	statement.Mode = mode
 	return &statement, rest, nil
 }
 

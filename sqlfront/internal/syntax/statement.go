@@ -13,6 +13,8 @@ type Statement struct {
 	Text    string
 	AST     ast.Statement
 	Command Command
+	// Mode is the one in which it was read.
+	Mode Mode
 	// Params counts the placeholders, which AST names v1, v2 and so on.
 	Params int
 	// Locks has an entry for each query block with a locking clause.

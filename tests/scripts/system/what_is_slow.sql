@@ -17,6 +17,17 @@ FROM layersql.statements WHERE shape IS NULL OR shape LIKE '%T_ t %' OR shape LI
 -- => test | SELECT ? FROM t WHERE id IN (?, ...) | 2 | 0 | 4 | 4 | 0 | 1
 -- => test | SELECT id FROM t WHERE secret = ? | 2 | 0 | 6 | 3 | 0 | 1
 
+-- A literal is hidden as it was read, whatever sql_mode has become since.
+PREPARE early FROM 'SELECT id AS early FROM t WHERE secret = "unseen"';
+SET sql_mode = 'ANSI_QUOTES', @a = "unseen";
+EXECUTE early;
+SET sql_mode = 'NO_BACKSLASH_ESCAPES', @b = 'it\'s unseen';
+SET sql_mode = DEFAULT;
+SELECT shape FROM layersql.statements WHERE shape LIKE 'SET%@%' OR shape LIKE '%AS early%' ORDER BY shape;
+-- => SELECT id AS early FROM t WHERE secret = ?
+-- => SET sql_mode = ?, @a = ?
+-- => SET sql_mode = ?, @b = ?
+
 -- The process list says what a statement waits for.
 DO GET_LOCK('turn', 0);
 -- @use a.waiter
