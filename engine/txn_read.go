@@ -199,6 +199,9 @@ func (r Reader) Sample(n int) ([][]byte, error) {
 	return keys, r.txn.explain(err)
 }
 
+// KeyAfter returns a committed key, or nil, as [layered.Tree.KeyAfter] does.
+func (r Reader) KeyAfter(from []byte, n int64) []byte { return r.tree.KeyAfter(from, n) }
+
 // Cursor returns a cursor before the first key of [lo, hi) or, in reverse, after
 // the last. A nil bound is open. It keeps neither slice, and needs no closing.
 func (r Reader) Cursor(lo, hi []byte, reverse bool) *Cursor {

@@ -29,12 +29,12 @@ func (t *Tree) Estimate() int64 {
 // EstimateRange returns about how many keys lie in [lo, hi), where nil is open.
 // It reads one path to each bound.
 func (t *Tree) EstimateRange(lo, hi []byte) (keys int64, err error) {
-	first, end := int64(0), t.root.Keys()
+	first, end, l := int64(0), t.root.Keys(), &loader{cache: t.cache}
 	if lo != nil {
-		first, err = t.stableRank(lo)
+		first, err = t.stableRank(l, lo)
 	}
 	if hi != nil && err == nil {
-		end, err = t.stableRank(hi)
+		end, err = t.stableRank(l, hi)
 	}
 	if err != nil {
 		return 0, err
@@ -56,11 +56,10 @@ func liveIn(l *ingest.Layer, lo, hi []byte) int64 {
 }
 
 // stableRank returns the number of stable keys below key.
-func (t *Tree) stableRank(key []byte) (rank int64, err error) {
+func (t *Tree) stableRank(l *loader, key []byte) (rank int64, err error) {
 	if t.root.top == nil {
 		return 0, nil
 	}
-	l := loader{cache: t.cache}
 	p, err := l.page(&t.root.top.Child, t.root.top.level, place{})
 	for err == nil && p.Level() > 0 {
 		i := p.Route(key)

@@ -1,6 +1,7 @@
 package layered
 
 import (
+	"errors"
 	"iter"
 	"slices"
 
@@ -70,7 +71,11 @@ type loader struct {
 	ahead pack.ReadAhead
 	reads int         // of leaves and large values
 	early *page.Child // the last interior page that was fetched early
+	// cachedOnly makes it return errNotCached in place of reading a page.
+	cachedOnly bool
 }
+
+var errNotCached = errors.New("the page is not in the cache")
 
 // longScan is the number of reads past which a scan's pages go on probation.
 const longScan = 8
@@ -103,6 +108,9 @@ func (l *loader) page(child *page.Child, level int, at place) (*page.Page, error
 			l.ahead.Skip()
 		}
 		return &e.page, nil
+	}
+	if l.cachedOnly {
+		return nil, errNotCached
 	}
 	p, err := l.readChain(child.Chain, level, at, page.Apply)
 	if err != nil {

@@ -231,6 +231,7 @@ func (m *machine) check(t *rapid.T) {
 		requireRange(t, m.tree, m.rows, m.bound(random), m.bound(random), random.IntN(2) == 0)
 		key := m.key(random)
 		m.tree.Prefetch(key, slices.Values([][]byte{m.key(random), m.key(random)}))
+		m.requireKeyAfter(t, key, 1+random.Int64N(30))
 		value, found, err := m.tree.Get(key)
 		require.NoError(t, err)
 		want, exists := m.rows[string(key)]
@@ -246,6 +247,19 @@ func (m *machine) check(t *rapid.T) {
 	require.Equal(t, inIngest, m.tree.IngestKeys())
 	require.Equal(t, inIngest > 0, m.tree.IngestBytes() > 0)
 	require.LessOrEqual(t, m.cache.Stats().Bytes, m.cache.size)
+}
+
+// requireKeyAfter checks that no layer has more than n keys on the way, and that nothing is read for the answer.
+func (m *machine) requireKeyAfter(t *rapid.T, from []byte, n int64) {
+	const layers = 3
+	if key := m.tree.KeyAfter(from, n); key != nil {
+		require.Greater(t, string(key), string(from))
+		require.LessOrEqual(t, int64(len(between(m.rows, from, key))), layers*n)
+	}
+	cold := *m.tree
+	cold.cache = NewCache(m.packs, 1<<20)
+	cold.KeyAfter(from, n)
+	require.Zero(t, cold.cache.Stats().Bytes)
 }
 
 func between(rows map[string]string, lo, hi []byte) (pairs []pair) {

@@ -1,6 +1,7 @@
 package differential
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 
@@ -60,6 +61,24 @@ func overflowsInOnePlan(s sqlgen.Statement, d *difference, _ bool) bool {
 
 func TestPlansAgree(t *testing.T) {
 	search{oracle: startPlans(t), draw: (*sqlgen.Schema).Statement, usual: 2000, perSchema: 100, excused: overflowsInOnePlan}.run(t)
+}
+
+// splits is the oracle that runs the same plan on one core.
+type splits struct{ *plans }
+
+func (p splits) check(s sqlgen.Statement) *difference {
+	s.Ordered = true
+	return p.compare(s)
+}
+
+func TestSplitScansAgree(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
+	p := startPlans(t)
+	p.planned.must("SET layer_parallel_rows = 1")
+	p.plain.must("SET layer_fast_path = 1, layer_parallel_rows = 0")
+	search{oracle: splits{p}, draw: (*sqlgen.Schema).Statement, usual: 2000, perSchema: 100}.run(t)
+	many := "SELECT 1 FROM performance_schema.global_status WHERE variable_name = 'Layer_parallel_parts' AND variable_value > 100"
+	require.Len(t, p.admin.ask(sqlgen.Statement{Text: many}).rows, 1, "hardly any scan was split")
 }
 
 // changes gives a statement a plan before its schema or its grants change.

@@ -8,6 +8,8 @@
 // A register keeps its value until its own operator gives another row. So an operator that
 // reads ahead, and then restores an earlier row, must put the later one back before it reads on.
 //
+// A long scan may be split among cores, with the same rows in the same order: see gather.
+//
 // What operators keep is charged to the statement's budget. Past their share of it, sorts,
 // groups, DISTINCT and kept rows go to a temporary file.
 package exec

@@ -51,7 +51,10 @@ type lookup struct {
 
 const endOfChain = -1
 
-func (r *Run) newLookup(n *plan.Lookup) *lookup {
+func (r *Run) newLookup(n *plan.Lookup) iterator {
+	if r.borrowed != nil && len(n.DependsOn) == 0 {
+		return r.borrowLookup(n)
+	}
 	l := &lookup{
 		keptRows: r.newKeptRows(n.DependsOn), node: n, input: r.build(n.Input), keys: keySet{account: account{run: r}},
 		build: newKeyMaker(&r.Env, logical.Ascending(n.Build), n.Domains...),
@@ -62,6 +65,7 @@ func (r *Run) newLookup(n *plan.Lookup) *lookup {
 		return r.drain(l.input, l.addRow)
 	}
 	r.onClose(l.forget)
+	r.lookups = append(r.lookups, l)
 	return l
 }
 
@@ -97,10 +101,15 @@ func (l *lookup) open() error {
 	if err := l.refresh(); err != nil {
 		return err
 	}
-	if number := l.keys.find(key); number >= 0 {
-		l.at = l.first[number]
-	}
+	l.at = l.firstRow(key)
 	return nil
+}
+
+func (l *lookup) firstRow(key []byte) int32 {
+	if number := l.keys.find(key); number >= 0 {
+		return l.first[number]
+	}
+	return endOfChain
 }
 
 func (l *lookup) next() (bool, error) {
@@ -121,7 +130,10 @@ type shared struct {
 	common *keptRows
 }
 
-func (r *Run) newShared(n *plan.Shared) *shared {
+func (r *Run) newShared(n *plan.Shared) iterator {
+	if r.borrowed != nil && len(n.Common.DependsOn) == 0 {
+		return &borrowedRows{run: r, columns: n.Columns, rows: r.borrowed.commons[n.Common]}
+	}
 	common := r.commons[n.Common]
 	if common == nil {
 		common = r.newKeptRows(n.Common.DependsOn)

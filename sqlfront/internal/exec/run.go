@@ -22,8 +22,17 @@ type Session struct {
 	Txn    *rowstore.Txn
 	Budget *budget.Budget
 	View   rowstore.View
-	// SortBuffer is sort_buffer_size, and MaxRounds is cte_max_recursion_depth.
-	SortBuffer, MaxRounds int64
+	Cores  Cores
+	// These are sort_buffer_size, cte_max_recursion_depth and layer_parallel_rows.
+	SortBuffer, MaxRounds, PartRows int64
+}
+
+// Cores is the node, as a long scan sees it.
+type Cores interface {
+	// Spare returns how many more cores the statement may use for now.
+	Spare() int
+	// CountPart records that a worker has run a part of a scan.
+	CountPart()
 }
 
 // Run executes one plan, one execution after another. It is for one goroutine at a time.
@@ -37,6 +46,10 @@ type Run struct {
 	subqueries []*subquery
 	commons    map[*plan.Common]*keptRows
 	recursions map[expr.ColumnID]*recursive
+	lookups    []*lookup
+	gathers    []*gather
+	// borrowed is nil, except in a worker's Run.
+	borrowed *loan
 	// releases drop what the operators hold when an execution ends.
 	releases []func()
 	profile  Profile
@@ -81,6 +94,9 @@ func (r *Run) Skipped() int64 { return r.skipped }
 
 // Close ends an execution, and lets go of its rows and its session.
 func (r *Run) Close() {
+	for _, g := range r.gathers { // Their workers read what the other operators hold.
+		g.close()
+	}
 	for _, release := range r.releases {
 		release()
 	}
@@ -104,6 +120,9 @@ func (r *Run) build(node plan.Node) iterator {
 	it := r.newIterator(node)
 	if r.profile != nil {
 		return r.profile.measure(node, it)
+	}
+	if split, ok := r.plan.Splits[node]; ok && r.borrowed == nil {
+		return r.newGather(node, split, it)
 	}
 	return it
 }

@@ -21,6 +21,14 @@ type scan struct {
 	match                   func(*codec.Row) (bool, error) // admits, bound once
 	search                  int                            // the next of the node's searches
 	seen                    keySet                         // the rows' keys, if there are several searches
+	// assigned, if set, is read in place of the node's one search.
+	assigned *extent
+}
+
+// extent is the rows that one search visits.
+type extent struct {
+	rowstore.Read
+	exact bool // all of them meet the node's implied conditions
 }
 
 // reading is a [plan.Reading] with the codec of each column at hand.
@@ -80,39 +88,45 @@ func (s *scan) open() error {
 	return s.startSearch()
 }
 
-func (s *scan) startSearch() error {
+// locate finds the extent of the next search.
+func (s *scan) locate(e *extent) (err error) {
 	n, r := s.node, s.run
-	read := rowstore.Read{
+	e.Read = rowstore.Read{
 		Index: n.Index, Ranges: rowstore.Everything, Reverse: n.Reverse, View: r.View, Lazy: true,
 		Lock: n.Source.Lock, Wait: n.Source.Wait, SemiConsistent: n.Source.SemiConsistent,
 	}
-	if read.Lock == rowstore.NoLock {
-		read.Lock = r.Txn.ImplicitLock()
+	if e.Lock == rowstore.NoLock {
+		e.Lock = r.Txn.ImplicitLock()
 	}
-	s.current = s.exact
-	if len(n.Searches) > 0 {
-		var exact bool
-		var err error
-		search := n.Searches[s.search]
-		read.Index = search.Index
-		if search.Probe != nil {
-			read, err = search.Probe.Narrow(&r.Env, read)
-		} else {
-			read.Ranges, exact, err = s.scratch.Ranges(&r.Env, search, n.Reverse)
-		}
-		if err != nil {
-			return err
-		}
-		if !exact {
-			s.current = s.inexact
-		}
+	if e.exact = len(n.Searches) == 0; e.exact {
+		return nil
+	}
+	search := n.Searches[s.search]
+	e.Index = search.Index
+	if search.Probe != nil {
+		e.Read, err = search.Probe.Narrow(&r.Env, e.Read)
+	} else {
+		e.Ranges, e.exact, err = s.scratch.Ranges(&r.Env, search, n.Reverse)
+	}
+	return err
+}
+
+func (s *scan) startSearch() error {
+	var e extent
+	if s.assigned != nil {
+		e = *s.assigned
+	} else if err := s.locate(&e); err != nil {
+		return err
 	}
 	s.search++
-	read.Columns = s.current.Positions
-	if s.current.Repeatable && len(s.current.steps) > 1 {
-		read.Match = s.match
+	if s.current = s.inexact; e.exact {
+		s.current = s.exact
 	}
-	return r.Txn.Scan(r.Env.Ctx, &s.cursor, n.Source.Table, read)
+	e.Columns = s.current.Positions
+	if s.current.Repeatable && len(s.current.steps) > 1 {
+		e.Match = s.match
+	}
+	return s.run.Txn.Scan(s.run.Env.Ctx, &s.cursor, s.node.Source.Table, e.Read)
 }
 
 func (s *scan) next() (bool, error) {

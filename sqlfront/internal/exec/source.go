@@ -68,6 +68,9 @@ func (r *Run) newGenerator(n *plan.Generator) *generator {
 }
 
 func (g *generator) open() error {
+	if g.run.borrowed != nil && g.node.Function == "" { // a system table
+		return errNeedsSession
+	}
 	g.rows.release()
 	g.given = 0
 	var wanted []logical.Equality

@@ -33,6 +33,9 @@ type subquery struct {
 func (r *Run) Evaluate(index int, left []*expr.Expr) (value.Value, error) {
 	s := r.subqueries[index]
 	if s == nil {
+		if r.borrowed != nil && hasOneResult(r.plan.Subqueries[index]) {
+			return r.borrowed.result(index)
+		}
 		s = r.newSubquery(r.plan.Subqueries[index])
 		r.subqueries[index] = s
 	}

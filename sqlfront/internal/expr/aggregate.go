@@ -44,13 +44,6 @@ type Accumulator interface {
 	Size() int64
 }
 
-// Merger is an Accumulator whose rows may be folded in parts, with the same result.
-type Merger interface {
-	Accumulator
-	// Merge adds the rows of another accumulator of the same aggregate, which came later.
-	Merge(other Accumulator)
-}
-
 // aggregateFunction fills in an aggregate's type and constructor.
 type aggregateFunction struct {
 	min, max int
@@ -126,7 +119,6 @@ func (c *counter) Add(env *Env) error {
 }
 
 func (c *counter) Result(*Env) (value.Value, error) { return value.Int(c.count), nil }
-func (c *counter) Merge(other Accumulator)          { c.count += other.(*counter).count }
 func (c *counter) Reset()                           { c.count = 0 }
 func (c *counter) Size() int64                      { return smallState }
 
@@ -154,20 +146,13 @@ type best struct {
 
 func (s *best) Add(env *Env) error {
 	v, err := s.arg(env)
-	if err == nil {
-		s.offer(v)
+	if err == nil && !v.IsNull() && (s.value.IsNull() || s.domain.Compare(v, s.value) == s.order) {
+		s.value = v.Clone()
 	}
 	return err
 }
 
-func (s *best) offer(v value.Value) {
-	if !v.IsNull() && (s.value.IsNull() || s.domain.Compare(v, s.value) == s.order) {
-		s.value = v.Clone()
-	}
-}
-
 func (s *best) Result(*Env) (value.Value, error) { return s.value, nil }
-func (s *best) Merge(other Accumulator)          { s.offer(other.(*best).value) }
 func (s *best) Reset()                           { s.value = value.Value{} }
 func (s *best) Size() int64                      { return smallState + s.value.Size() }
 

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"context"
 	"slices"
 
 	"github.com/dolthub/go-mysql-server/sql"
@@ -42,12 +43,27 @@ func (env *Env) Reset(columns, memos int) {
 	_ = env.Failure() // It belongs to the last execution.
 }
 
-// Fork returns an Env for another goroutine of the same execution. The caller
-// gives it its own Warnings and Subqueries.
-func (env *Env) Fork() *Env {
-	fork := *env
-	fork.Columns, fork.memos, fork.stack = slices.Clone(env.Columns), make([]memo, len(env.memos)), nil
-	return &fork
+// Fork returns an Env for another goroutine of the same execution, with the values that this one has
+// computed so far. A session is for one goroutine, so the fork has none: an expression that uses it panics.
+func (env *Env) Fork(ctx context.Context, warnings value.Warner, subqueries Subqueries) Env {
+	fork := Env{
+		Context: value.Context{Zone: env.Zone, Mode: env.Mode, Now: env.Now, Warnings: warnings},
+		Columns: slices.Clone(env.Columns), Params: env.Params, Subqueries: subqueries, Ctx: env.Ctx.WithContext(ctx),
+		memos: make([]memo, len(env.memos)),
+	}
+	fork.Ctx.Session = noSession{}
+	for i, m := range env.memos {
+		if m.done && !m.value.IsNull() { // What is prepared may have state.
+			fork.memos[i] = memo{done: true, value: m.value}
+		}
+	}
+	return fork
+}
+
+// noSession has the methods for whose absence there is a default, so that a fork never takes that default.
+type noSession struct {
+	sql.Session
+	GlobalVariables
 }
 
 func (env *Env) memo(slot int) *memo {

@@ -92,17 +92,16 @@ func TestRejectsNull(t *testing.T) {
 	}
 }
 
-func TestSumsOutgrowTheirIntegersAndMerge(t *testing.T) {
+func TestSumsOutgrowTheirIntegers(t *testing.T) {
 	b := NewBuilder(DefaultSettings, nil)
 	sum, err := b.Aggregate("sum", []*Expr{b.Column(0, value.BigIntType, true)}, AggregateOptions{})
 	require.NoError(t, err)
 	env := &Env{Columns: []value.Value{value.Int(math.MaxInt64)}}
-	first, second := sum.New(), sum.New()
-	for _, part := range []Accumulator{first, first, first, second} {
-		require.NoError(t, part.Add(env))
+	total := sum.New()
+	for range 4 {
+		require.NoError(t, total.Add(env))
 	}
-	first.(Merger).Merge(second)
-	v, err := first.Result(env)
+	v, err := total.Result(env)
 	require.NoError(t, err)
 	assert.Equal(t, "36893488147419103228", env.ToText(v, sum.Type))
 }

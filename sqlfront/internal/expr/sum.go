@@ -79,15 +79,9 @@ func (s *exactSum) Result(*Env) (value.Value, error) {
 	return s.total(), nil
 }
 
-func (s *exactSum) Merge(other Accumulator) {
-	more := other.(*exactSum)
-	s.count, s.digits, s.rest = s.count+more.count, 0, value.AddDecimals(s.total(), more.total())
-}
-
 func (s *exactSum) Reset()      { *s = exactSum{exactSumOf: s.exactSumOf} }
 func (s *exactSum) Size() int64 { return smallState }
 
-// floatSum is no Merger: the order of additions shows in the last digits.
 type floatSum struct {
 	arg          *Expr
 	average      bool

@@ -65,6 +65,8 @@ type DB struct {
 	opened   int64
 	retired  counters    // of the connections that have closed
 	occurred occurrences // likewise
+	// contended is when a statement that asked for spare cores last found another at work.
+	contended time.Time
 }
 
 // Open starts the SQL side of a node, which stays the caller's to close.

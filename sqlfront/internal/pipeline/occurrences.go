@@ -14,11 +14,13 @@ const (
 	StmtReset
 	StmtLongData
 	ClientAborted
+	parallelPart
 	occurrenceKinds
 )
 
 var occurrenceNames = [occurrenceKinds]string{
 	"Com_stmt_prepare", "Com_stmt_execute", "Com_stmt_close", "Com_stmt_fetch", "Com_stmt_reset", "Com_stmt_send_long_data", "Aborted_clients",
+	"Layer_parallel_parts",
 }
 
 type occurrences [occurrenceKinds]atomic.Int64

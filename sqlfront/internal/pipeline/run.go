@@ -110,7 +110,10 @@ func (c *Conn) takeRun(q *candidate) (*plancache.Statement, *exec.Run, error) {
 // execSession returns what the open statement's plan runs in.
 func (c *Conn) execSession() exec.Session {
 	settings := c.Settings()
-	return exec.Session{Txn: c.session.Txn(), Budget: &c.session.Budget, SortBuffer: settings.SortBuffer, MaxRounds: settings.Recursion}
+	return exec.Session{
+		Txn: c.session.Txn(), Budget: &c.session.Budget, Cores: (*cores)(c),
+		SortBuffer: settings.SortBuffer, MaxRounds: settings.Recursion, PartRows: settings.PartRows,
+	}
 }
 
 // admit opens the transaction for a statement that has tables. It refuses a write that may

@@ -28,6 +28,7 @@ func (p *planner) finishQuery(q Query, loops float64) flow {
 
 // evaluate returns the columns that some expressions read, and plans their subqueries.
 func (p *planner) evaluate(times float64, expressions ...*expr.Expr) logical.ColumnSet {
+	p.volatile = p.volatile || slices.ContainsFunc(expressions, isVolatile)
 	for _, index := range appendSubqueries(nil, expressions...) {
 		p.subquery(index, min(max(times, 1), maxRows))
 	}
@@ -63,11 +64,11 @@ func (p *planner) finish(node Node, needed logical.ColumnSet, loops float64) (f 
 		n.Missing = needed.Intersection(f.defines).List()
 		f.merge(p.finish(n.Left, needed.Union(f.reads.Without(f.defines)), loops))
 	case *Lookup:
-		f = p.finishInput(n.Input, needed, 1, n.Build...)
+		f = p.finishDrained(n.Input, needed, 1, n.Build...)
 		n.Carry, n.DependsOn = needed.Intersection(f.defines).List(), f.reads.Without(f.defines).List()
 		f.reads.AddAll(p.evaluate(loops, n.Probe...))
 	case *Sort:
-		f = p.finishInput(n.Input, needed, loops, logical.KeyValues(n.Keys)...)
+		f = p.finishDrained(n.Input, needed, loops, logical.KeyValues(n.Keys)...)
 		n.Carry = needed.Intersection(f.defines).List()
 	case *Distinct:
 		f = p.finishInput(n.Input, needed, loops, n.Keys...)
@@ -128,6 +129,9 @@ func (p *planner) finishAggregate(n *Aggregate, needed logical.ColumnSet, loops 
 	}
 	n.Carry = needed.Intersection(f.defines).List()
 	n.Spill = needed.Union(p.reads(parts.Uses...)).Intersection(f.defines).List()
+	if !n.Sorted || len(n.Keys) == 0 {
+		p.split(n.Input, n.Spill, loops)
+	}
 	f.define(parts.Defines...)
 	return f
 }

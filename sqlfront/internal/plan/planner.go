@@ -16,6 +16,8 @@ type Plan struct {
 	Subqueries []*Subquery
 	Columns    []logical.Column
 	Memos      int
+	// Splits is empty if an expression is volatile.
+	Splits map[Node]Split
 	// Operators counts the nodes, as a measure of the plan's size.
 	Operators int
 
@@ -51,6 +53,7 @@ type planner struct {
 	scratch   keyrange.Scratch
 	trial     *expr.Env
 	effort    int
+	volatile  bool // the finished plan evaluates a volatile expression
 	// err is the first failure. Planning goes on after it, by the shortest way.
 	err error
 }
@@ -65,6 +68,9 @@ func Build(c Context, statement *logical.Statement) (*Plan, error) {
 	p.markLive()
 	p.result.Query = Query{p.plan(statement.Root, nil, demand{loops: 1}).any, statement.Outputs}
 	p.finishQuery(p.result.Query, 1)
+	if p.volatile {
+		p.result.Splits = nil
+	}
 	p.result.Columns, p.result.Memos = statement.Columns, p.x.Memos()
 	if p.err != nil {
 		return nil, p.err

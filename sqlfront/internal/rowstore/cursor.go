@@ -93,6 +93,9 @@ func (t *Txn) Scan(ctx context.Context, c *Cursor, table Table, read Read) error
 	if read.Index == nil {
 		read.Index = table.Indexes[0]
 	}
+	if t.forked && !read.needsOnlySnapshot(table) {
+		return errForked
+	}
 	if table.past != nil {
 		read.Lock = NoLock
 	}

@@ -16,6 +16,7 @@ type Txn struct {
 	pasts     map[engine.Timestamp]*engine.Txn // that the open statement reads
 	frames    []frame                          // frames[0] stands for no statement
 	rowsRead  int64
+	forked    bool
 
 	// Scratch space, so that a write allocates only what the engine keeps.
 	batch batch

@@ -22,6 +22,7 @@ const (
 	FastPath    = "layer_fast_path"
 	QueryMemory = "layer_query_memory"
 	SortSpace   = "layer_sort_space"
+	PartRows    = "layer_parallel_rows"
 )
 
 const defaultCollation = "utf8mb4_0900_ai_ci"
@@ -43,6 +44,7 @@ func ownDefinitions() []sql.SystemVariable {
 		define(AsOf, sql.SystemVariableScope_Session, true, types.NewSystemStringType(AsOf), ""),
 		number(QueryMemory, sql.SystemVariableScope_Global, 1<<20, math.MaxInt64, 256<<20),
 		number(SortSpace, sql.SystemVariableScope_Global, 0, math.MaxInt64, 8<<30),
+		number(PartRows, sql.SystemVariableScope_Both, 0, math.MaxInt32, 8192),
 		number("innodb_lock_wait_timeout", sql.SystemVariableScope_Both, 1, 1<<30, 50),
 		define(FastPath, sql.SystemVariableScope_Both, true, types.NewSystemBoolType(FastPath), int8(1)),
 		define("local_infile", sql.SystemVariableScope_Global, true, types.NewSystemBoolType("local_infile"), int8(1)),

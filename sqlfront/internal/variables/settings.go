@@ -34,6 +34,7 @@ type Settings struct {
 	WriteTimeout  time.Duration
 	MaxPacket     int
 	SortBuffer    int64
+	PartRows      int64 // @@layer_parallel_rows
 	KeptWarnings  int
 	Notes         bool
 	Recursion     int64 // rounds of a recursive common table expression
@@ -65,6 +66,7 @@ var decoders = map[string]func(*Settings, any){
 	"completion_type":          func(s *Settings, v any) { s.Completion = text(v) },
 	Timestamp:                  func(s *Settings, v any) { s.Timestamp = uint64(integer(v)) },
 	FastPath:                   func(s *Settings, v any) { s.FastPath = integer(v) != 0 },
+	PartRows:                   func(s *Settings, v any) { s.PartRows = integer(v) },
 	"innodb_lock_wait_timeout": func(s *Settings, v any) { s.RowLockWait = duration(v, time.Second) },
 	"lock_wait_timeout":        func(s *Settings, v any) { s.TableLockWait = duration(v, time.Second) },
 	"max_execution_time":       func(s *Settings, v any) { s.ExecutionTime = duration(v, time.Millisecond) },
