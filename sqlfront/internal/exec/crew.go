@@ -78,7 +78,7 @@ func newCrew(g *gather, lent *loan, spare int) *crew {
 		w.memory.Start(budget.NewPool(workerBytes), operatorBytes, 0)
 		w.Session = Session{Txn: txn, Budget: &w.memory, View: r.View, SortBuffer: r.SortBuffer, MaxRounds: r.MaxRounds}
 		w.Env = r.Env.Fork(ctx, w, w.Run)
-		w.root = w.build(g.node)
+		w.root = w.build(g.split.Inner)
 		w.scan = leadingScan(w.root)
 		c.workers = append(c.workers, w)
 	}

@@ -3,10 +3,11 @@ package exec
 import (
 	"errors"
 
+	"github.com/layersql/layersql/sqlfront/internal/logical"
 	"github.com/layersql/layersql/sqlfront/internal/plan"
 )
 
-// gather gives the rows of a [plan.Split] in their order, and has spare cores find them.
+// gather gives the inner rows of a [plan.Split] in their order, and has spare cores find them.
 //
 // It cuts the scan into parts as it goes. The first part runs directly, on the statement's own
 // operators, which fills the hash tables. A crew of workers then runs the following parts into
@@ -18,8 +19,7 @@ import (
 // place. Another crew is tried only if it stands a better chance.
 type gather struct {
 	run   *Run
-	node  plan.Node
-	split plan.Split
+	split *plan.Split
 	input iterator
 	scan  *scan // of input
 
@@ -37,10 +37,16 @@ const (
 	mayRetry   = -1
 )
 
-func (r *Run) newGather(node plan.Node, split plan.Split, input iterator) *gather {
-	g := &gather{run: r, node: node, split: split, input: input, scan: leadingScan(input)}
+var innerJoin = &plan.Join{Kind: logical.Inner}
+
+func (r *Run) newSplit(split *plan.Split) iterator {
+	input := r.newIterator(split.Inner)
+	g := &gather{run: r, split: split, input: input, scan: leadingScan(input)}
 	r.gathers = append(r.gathers, g)
-	return g
+	if split.Outer == nil {
+		return g
+	}
+	return &join{run: r, node: innerJoin, left: r.build(split.Outer), right: g}
 }
 
 func leadingScan(it iterator) *scan {
@@ -62,15 +68,12 @@ func (g *gather) close() {
 
 func (g *gather) open() error {
 	g.close()
-	r, estimate, rows := g.run, g.node.Estimated(), g.split.Scan.Examined
-	work := estimate.Cost // in rows read
-	if estimate.IsPenalized() {
-		work = rows
-	}
-	if r.PartRows == 0 || work < float64(leastParts*r.PartRows) {
+	partWork := float64(g.run.PartRows)
+	if partWork == 0 || g.split.Work < leastParts*partWork {
 		return g.input.open()
 	}
-	g.rest, g.partRows, g.lent = &extent{}, max(int64(float64(r.PartRows)*rows/work), 1), mayRetry
+	g.partRows = max(int64(g.split.Scan.Examined*partWork/g.split.Work), 1)
+	g.rest, g.lent = &extent{}, mayRetry
 	g.scan.search = 0
 	if err := g.scan.locate(g.rest); err != nil {
 		return err

@@ -117,14 +117,13 @@ func (r *Run) tick() error {
 func (r *Run) onClose(release func()) { r.releases = append(r.releases, release) }
 
 func (r *Run) build(node plan.Node) iterator {
-	it := r.newIterator(node)
 	if r.profile != nil {
-		return r.profile.measure(node, it)
+		return r.profile.measure(node, r.newIterator(node))
 	}
-	if split, ok := r.plan.Splits[node]; ok && r.borrowed == nil {
-		return r.newGather(node, split, it)
+	if split := r.plan.Splits[node]; split != nil && r.borrowed == nil {
+		return r.newSplit(split)
 	}
-	return it
+	return r.newIterator(node)
 }
 
 func (r *Run) newIterator(node plan.Node) iterator {

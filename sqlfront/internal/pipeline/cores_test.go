@@ -62,6 +62,7 @@ func TestASplitScanGivesTheSameRowsAndWarnings(t *testing.T) {
 		"SELECT COUNT(name) FROM t STRAIGHT_JOIN few ON k = g WHERE i + 0 > 1500",
 		late + "f > (SELECT AVG(f) / 7 FROM t)",
 		"SELECT SUM(i) FROM t WHERE s > 5",
+		"SELECT GROUP_CONCAT(n.i, name) FROM n STRAIGHT_JOIN t ON t.i > n.i LEFT JOIN few ON k = g + n.i WHERE n.i < 4",
 		late + "i + 0 > @low",
 		late + "i + 0 > @@global.max_connections * 2",
 		late + "MONTHNAME(FROM_DAYS(730000 + i)) = 'Mai'",

@@ -17,7 +17,7 @@ type Plan struct {
 	Columns    []logical.Column
 	Memos      int
 	// Splits is empty if an expression is volatile.
-	Splits map[Node]Split
+	Splits map[Node]*Split
 	// Operators counts the nodes, as a measure of the plan's size.
 	Operators int
 
