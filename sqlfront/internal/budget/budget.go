@@ -13,6 +13,7 @@ type Budget struct {
 	pool                   *Pool
 	memoryLimit, diskLimit int64
 	memory, disk           int64
+	reserved               int64
 
 	// drawn is what it has of the pool: memory - step <= drawn. Others read it, and set evicted.
 	drawn   atomic.Int64
@@ -26,6 +27,7 @@ func (b *Budget) Start(pool *Pool, memory, disk int64) {
 
 // End gives back all that the statement has drawn.
 func (b *Budget) End() {
+	b.Unreserve(b.reserved)
 	if b.memory = 0; b.drawn.Load() > 0 {
 		b.pool.leave(b)
 	}
@@ -52,6 +54,28 @@ func (b *Budget) Release(n int64) {
 	b.memory = max(b.memory-n, 0)
 	if spare := b.drawn.Load() - b.memory; spare > 2*step {
 		b.pool.giveBack(b, spare-step)
+	}
+}
+
+// Reserve takes n bytes of the pool for work that the statement can do without, and reports whether there was
+// room to spare. They do not count against its limit, so they make it neither spill nor fail.
+func (b *Budget) Reserve(n int64) bool {
+	if b.Crowded(n) {
+		return false
+	}
+	if b.pool.drawn.Add(n) > b.pool.limit/4 {
+		b.pool.drawn.Add(-n)
+		return false
+	}
+	b.reserved += n
+	return true
+}
+
+// Unreserve gives back n bytes that were reserved.
+func (b *Budget) Unreserve(n int64) {
+	if n = min(n, b.reserved); n > 0 {
+		b.reserved -= n
+		b.pool.drawn.Add(-n)
 	}
 }
 

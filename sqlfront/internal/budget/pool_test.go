@@ -34,3 +34,18 @@ func TestTheLargestStatementFails(t *testing.T) {
 	large.Start(pool, math.MaxInt64, 0)
 	require.NoError(t, large.Charge(mib))
 }
+
+func TestReservingNeitherCrowdsNorFails(t *testing.T) {
+	const mib = 1 << 20
+	pool := NewPool(100 * mib)
+	var b Budget
+	b.Start(pool, 80*mib, 0)
+	require.False(t, b.Reserve(21*mib), "more than the statement's share")
+	require.True(t, b.Reserve(20*mib))
+	require.False(t, b.Reserve(10*mib), "more than the pool can spare")
+	require.NoError(t, b.Charge(25*mib))
+	require.False(t, b.Crowded(2*mib))
+	require.NoError(t, b.Charge(50*mib))
+	b.End()
+	require.Zero(t, pool.Used())
+}

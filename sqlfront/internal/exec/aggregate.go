@@ -59,7 +59,12 @@ func (h *hashAggregate) addRow() error {
 	}
 	group := h.groups.find(key)
 	if group < 0 {
-		if h.full = h.full || h.run.Budget.Crowded(h.groups.held+h.rows.held); h.full {
+		if !h.full {
+			if h.full, err = h.run.overflows(h.groups.held + h.rows.held); err != nil {
+				return err
+			}
+		}
+		if h.full {
 			return h.overflow.add(key)
 		}
 		if group, err = h.addGroup(key); err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
-// A worker's memory, all of which is charged to the statement at the start.
+// A worker's memory, all of which is reserved at the start.
 const (
 	maxWorkers     = 8
 	operatorBytes  = 2 << 20
@@ -21,18 +21,20 @@ const (
 )
 
 var (
-	errPartTooLarge = errors.New("the part's rows do not fit in a buffer")
-	errNeedsSession = errors.New("the worker has warned, or has used the session")
+	errPartTooLarge  = errors.New("the part's rows do not fit in a buffer")
+	errNeedsSession  = errors.New("the worker has warned, or has used the session")
+	errShortOfMemory = errors.New("the worker is short of memory")
 )
 
 // crew runs the parts of a [gather]. Its methods are for the statement's goroutine, which is the
 // first worker. The others are goroutines that last for as long as parts wait and cores are spare.
 type crew struct {
-	account
-	workers []*worker
-	pending []*part    // in the order of the scan
-	waiting chan *part // those that no worker has taken
-	free    [][]value.Value
+	run      *Run
+	workers  []*worker
+	pending  []*part    // in the order of the scan
+	waiting  chan *part // those that no worker has taken
+	free     [][]value.Value
+	reserved int64
 
 	helpers atomic.Int32 // how many of the other workers may take a part
 	running sync.WaitGroup
@@ -42,9 +44,11 @@ type crew struct {
 // part is a piece of a scan. A worker sets its results and then closes done.
 type part struct {
 	*extent
-	onward *extent // from its start to the end of the scan
-	done   chan struct{}
+	onward  *extent // from its start to the end of the scan
+	entries int64   // about how many it has
+	done    chan struct{}
 
+	work   int64
 	rows   int
 	values []value.Value // the carried columns of each row
 	err    error
@@ -55,7 +59,6 @@ type worker struct {
 	scan   *scan
 	carry  []expr.ColumnID
 	memory budget.Budget
-	warned bool
 	// failure ends its work, since its operators may have been left in any state.
 	failure error
 	active  atomic.Bool // its goroutine runs
@@ -64,11 +67,13 @@ type worker struct {
 // newCrew returns nil if the statement is short of memory, or if its transaction cannot be forked.
 func newCrew(g *gather, lent *loan, spare int) *crew {
 	r, size := g.run, min(1+spare, maxWorkers)
-	if r.Budget.Crowded(int64(size * workerBytes)) {
-		return nil
+	for !r.Budget.Reserve(int64(size * workerBytes)) {
+		if size--; size < 2 {
+			return nil
+		}
 	}
 	ctx, cancel := context.WithCancel(r.Env.Ctx.Context)
-	c := &crew{account: account{run: r}, waiting: make(chan *part, size*partsPerWorker), cancel: cancel}
+	c := &crew{run: r, reserved: int64(size * workerBytes), waiting: make(chan *part, size*partsPerWorker), cancel: cancel}
 	for range size {
 		txn := r.Txn.Fork()
 		if txn == nil {
@@ -77,12 +82,12 @@ func newCrew(g *gather, lent *loan, spare int) *crew {
 		w := &worker{Run: &Run{plan: r.plan, borrowed: lent, subqueries: make([]*subquery, len(r.subqueries))}, carry: g.split.Carry}
 		w.memory.Start(budget.NewPool(workerBytes), operatorBytes, 0)
 		w.Session = Session{Txn: txn, Budget: &w.memory, View: r.View, SortBuffer: r.SortBuffer, MaxRounds: r.MaxRounds}
-		w.Env = r.Env.Fork(ctx, w, w.Run)
+		w.Env = r.Env.Fork(ctx, w.Run)
 		w.root = w.build(g.split.Inner)
 		w.scan = leadingScan(w.root)
 		c.workers = append(c.workers, w)
 	}
-	if len(c.workers) < size || c.charge(size*workerBytes) != nil {
+	if len(c.workers) < size {
 		c.stop()
 		return nil
 	}
@@ -91,8 +96,8 @@ func newCrew(g *gather, lent *loan, spare int) *crew {
 
 func (c *crew) hasRoom() bool { return len(c.pending) < cap(c.waiting) }
 
-func (c *crew) add(e, onward *extent) {
-	p := &part{extent: e, onward: onward, done: make(chan struct{})}
+func (c *crew) add(e, onward *extent, entries int64) {
+	p := &part{extent: e, onward: onward, entries: entries, done: make(chan struct{})}
 	if last := len(c.free) - 1; last >= 0 {
 		p.values, c.free = c.free[last], c.free[:last]
 	}
@@ -158,16 +163,23 @@ func (c *crew) stop() {
 		c.run.Txn.Join(w.Txn)
 		w.Close()
 	}
-	c.release()
+	c.run.Budget.Unreserve(c.reserved)
 }
 
-// Warn implements [value.Warner].
-func (w *worker) Warn(int, string, ...any) { w.warned = true }
+// overflows reports whether an operator that holds so many bytes should set its further rows aside. That
+// changes their order, so a worker, which has less memory than its statement, fails instead.
+func (r *Run) overflows(held int64) (bool, error) {
+	crowded := r.Budget.Crowded(held)
+	if crowded && r.borrowed != nil {
+		return false, errShortOfMemory
+	}
+	return crowded, nil
+}
 
 func (w *worker) runPart(p *part) {
 	defer func() {
 		// The panic of a bug comes again, and is reported, when the part runs directly.
-		if recover() != nil || w.warned {
+		if recover() != nil {
 			p.err = errNeedsSession
 		}
 		w.failure = p.err
@@ -178,6 +190,7 @@ func (w *worker) runPart(p *part) {
 	}
 	var size int64
 	w.scan.assigned = p.extent
+	before := w.work()
 	p.err = w.drain(w.root, func() error {
 		for _, id := range w.carry {
 			p.values, size = append(p.values, w.Env.Columns[id]), size+w.Env.Columns[id].Size()
@@ -187,4 +200,5 @@ func (w *worker) runPart(p *part) {
 		}
 		return nil
 	})
+	p.work = w.work() - before
 }

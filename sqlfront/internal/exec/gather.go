@@ -23,11 +23,13 @@ type gather struct {
 	input iterator
 	scan  *scan // of input
 
-	rest     *extent // what is in no part yet, or nil
-	partRows int64
-	crew     *crew // nil while input runs
-	current  *part
-	at       int // the rows of current that have been given
+	rest *extent // what is in no part yet, or nil
+	// A part has about partRows entries. That grows up to mostRows while parts take less work than planned.
+	partRows, mostRows int64
+	began              int64 // the run's work before the part that runs directly
+	crew               *crew // nil while input runs
+	current            *part
+	at                 int // the rows of current that have been given
 	// lent is the size of the last crew's loan, or mayRetry.
 	lent int
 }
@@ -73,7 +75,7 @@ func (g *gather) open() error {
 		return g.input.open()
 	}
 	g.partRows = max(int64(g.split.Scan.Examined*partWork/g.split.Work), 1)
-	g.rest, g.lent = &extent{}, mayRetry
+	g.rest, g.lent, g.mostRows = &extent{}, mayRetry, g.run.PartRows
 	g.scan.search = 0
 	if err := g.scan.locate(g.rest); err != nil {
 		return err
@@ -96,7 +98,7 @@ func (g *gather) runDirectly(e *extent) error {
 	if e == nil {
 		e, g.rest = g.rest, nil
 	}
-	g.scan.assigned = e
+	g.scan.assigned, g.began = e, g.run.work()
 	return g.input.open()
 }
 
@@ -108,6 +110,7 @@ func (g *gather) next() (bool, error) {
 			if found, err := g.input.next(); found || err != nil || g.rest == nil {
 				return found, err
 			}
+			g.resize(g.partRows, g.run.work()-g.began)
 			err = g.startCrew()
 		case g.current != nil && g.at < g.current.rows:
 			width := len(g.split.Carry)
@@ -122,6 +125,13 @@ func (g *gather) next() (bool, error) {
 		if err != nil {
 			return false, err
 		}
+	}
+}
+
+// resize makes the next parts larger, if one of so many entries took too little work to be worth its cutting.
+func (g *gather) resize(entries, work int64) {
+	if work < g.run.PartRows/4 {
+		g.partRows = max(g.partRows, min(2*entries, g.mostRows))
 	}
 }
 
@@ -152,11 +162,12 @@ func (g *gather) nextPart() error {
 		if e == nil {
 			break
 		}
-		g.crew.add(e, before)
+		g.crew.add(e, before, g.partRows)
 	}
 	p := g.crew.await(spare)
 	if g.current, g.at = p, 0; p != nil && p.err == nil {
 		g.run.Cores.CountPart()
+		g.resize(p.entries, p.work)
 		return nil
 	}
 	g.crew.stop()
@@ -166,6 +177,7 @@ func (g *gather) nextPart() error {
 		g.lent = mayRetry
 	case errors.Is(p.err, errPartTooLarge) && g.partRows > 1:
 		g.rest, g.partRows, g.lent = p.onward, max(g.partRows/4, 1), mayRetry
+		g.mostRows = g.partRows
 	default:
 		g.rest = p.onward
 	}

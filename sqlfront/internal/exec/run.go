@@ -56,7 +56,7 @@ type Run struct {
 
 	row     []value.Value
 	skipped int64 // rows that the outermost LIMIT counted and did not give
-	ticks   uint32
+	ticks   uint64
 }
 
 // New returns a Run of a plan.
@@ -113,6 +113,9 @@ func (r *Run) tick() error {
 	}
 	return r.Env.Ctx.Err()
 }
+
+// work counts the rows that have been read or passed on.
+func (r *Run) work() int64 { return r.Txn.RowsRead() + int64(r.ticks) }
 
 func (r *Run) onClose(release func()) { r.releases = append(r.releases, release) }
 

@@ -221,9 +221,13 @@ func (t *totals) add() error {
 
 func (d *distinctArguments) admit() (first bool, err error) {
 	key, err := d.keys.make()
+	if err != nil || d.keys.hasNull {
+		return false, err
+	}
+	full, err := d.seen.run.overflows(d.seen.held)
 	switch {
-	case err != nil || d.keys.hasNull:
-	case d.overflow.empty() && !d.seen.run.Budget.Crowded(d.seen.held):
+	case err != nil:
+	case d.overflow.empty() && !full:
 		_, first, err = d.seen.add(key)
 	case d.seen.find(key) < 0:
 		err = d.overflow.add(key)

@@ -44,14 +44,15 @@ func (env *Env) Reset(columns, memos int) {
 }
 
 // Fork returns an Env for another goroutine of the same execution, with the values that this one has
-// computed so far. A session is for one goroutine, so the fork has none: an expression that uses it panics.
-func (env *Env) Fork(ctx context.Context, warnings value.Warner, subqueries Subqueries) Env {
+// computed so far. A session is for one goroutine, so the fork has none: an expression that uses it panics,
+// as does one that leaves a warning or a note.
+func (env *Env) Fork(ctx context.Context, subqueries Subqueries) Env {
 	fork := Env{
-		Context: value.Context{Zone: env.Zone, Mode: env.Mode, Now: env.Now, Warnings: warnings},
+		Context: value.Context{Zone: env.Zone, Mode: env.Mode, Now: env.Now},
 		Columns: slices.Clone(env.Columns), Params: env.Params, Subqueries: subqueries, Ctx: env.Ctx.WithContext(ctx),
 		memos: make([]memo, len(env.memos)),
 	}
-	fork.Ctx.Session = noSession{}
+	fork.Ctx.Session, fork.Warnings = noSession{}, fork.Ctx
 	for i, m := range env.memos {
 		if m.done && !m.value.IsNull() { // What is prepared may have state.
 			fork.memos[i] = memo{done: true, value: m.value}

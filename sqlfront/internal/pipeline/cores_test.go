@@ -64,6 +64,7 @@ func TestASplitScanGivesTheSameRowsAndWarnings(t *testing.T) {
 		"SELECT SUM(i) FROM t WHERE s > 5",
 		"SELECT GROUP_CONCAT(n.i, name) FROM n STRAIGHT_JOIN t ON t.i > n.i LEFT JOIN few ON k = g + n.i WHERE n.i < 4",
 		late + "i + 0 > @low",
+		late + "(WITH RECURSIVE r (d) AS (SELECT 0.0 UNION ALL SELECT 1 + t.i / 8 FROM r WHERE d = 0) SELECT MAX(d) FROM r) > 0",
 		late + "i + 0 > @@global.max_connections * 2",
 		late + "MONTHNAME(FROM_DAYS(730000 + i)) = 'Mai'",
 		late + "EXISTS (SELECT 1 FROM own WHERE k = t.i)",
@@ -79,6 +80,27 @@ func TestASplitScanGivesTheSameRowsAndWarnings(t *testing.T) {
 	} {
 		require.Zero(t, agree(query), query)
 	}
+}
+
+func TestAWorkerShortOfMemoryKeepsTheOrderOfRows(t *testing.T) {
+	_, c := startSplitting(t)
+	const wide = "CONCAT(i * 7919 % 3001, REPEAT('x', 100))"
+	for _, inner := range []string{
+		"SELECT MIN(i) z FROM t WHERE i > a.i GROUP BY CAST(" + wide + " AS BINARY) LIMIT 2500, 1",
+		"SELECT SUM(DISTINCT POW(-1.01, x.i * 7919 % 3001) * y.k) z FROM t x, few y WHERE x.i > a.i AND y.k < 6",
+	} {
+		query := "SELECT GROUP_CONCAT(z) FROM n a, LATERAL (" + inner + ") q WHERE a.i < 12"
+		want := c.must("SET layer_parallel_rows = 0", query)
+		require.Equal(t, want, c.must("SET layer_parallel_rows = 1", query), inner)
+	}
+}
+
+func TestPartsGrowIfTheyTakeLessWorkThanPlanned(t *testing.T) {
+	_, c := startSplitting(t)
+	count, rows := c.parts("SET layer_parallel_rows = 400", "SELECT COUNT(*) FROM n LEFT JOIN t ON t.g + n.i = 3 AND n.i < 0")
+	require.Equal(t, "3000", rows)
+	require.Positive(t, count)
+	require.Less(t, count, 200)
 }
 
 func TestASplitScanFailsAtItsFirstBadRow(t *testing.T) {
