@@ -4,24 +4,35 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
 func (r *Row) evaluate(f *formula) (value.Value, error) {
 	if !r.envReady {
-		r.env.Context, r.env.Ctx = r.rules.env.Context, r.rules.env.Ctx
-		r.env.Columns = nil
-		r.env.Reset(0, 0)
-		r.env.Columns, r.envReady = r.values, true
+		r.ready(&r.env)
+		r.envReady = true
 	}
+	return r.evaluateIn(&r.env, f)
+}
+
+// ready empties an environment and lets it read the row. It serves the expressions of one builder, which numbers their memos.
+func (r *Row) ready(env *expr.Env) {
+	env.Context, env.Ctx = r.rules.env.Context, r.rules.env.Ctx
+	env.Columns = nil
+	env.Reset(0, 0)
+	env.Columns = r.values
+}
+
+func (r *Row) evaluateIn(env *expr.Env, f *formula) (value.Value, error) {
 	for _, position := range f.reads {
 		if _, err := r.Value(position); err != nil {
 			return value.Value{}, err
 		}
 	}
-	v, err := f.Eval(&r.env)
-	return v, cmp.Or(err, r.env.Failure())
+	v, err := f.Eval(env)
+	return v, cmp.Or(err, env.Failure())
 }
 
 func (r *Row) compute(position int, f *formula) error {

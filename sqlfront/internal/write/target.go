@@ -2,6 +2,7 @@ package write
 
 import (
 	"github.com/layersql/layersql/sqlfront/internal/codec"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -128,7 +129,9 @@ func (w *Writer) admit(t *target, row *Row) error {
 	if err := row.check(); err != nil || t.InPartitions == nil {
 		return err
 	}
-	holds, err := row.evaluate(newFormula(t.InPartitions))
+	var env expr.Env // The condition was bound apart from the table's own formulas.
+	row.ready(&env)
+	holds, err := row.evaluateIn(&env, newFormula(t.InPartitions))
 	if err == nil && !holds.IsTrue() {
 		err = sqlerr.New(otherPartition, "Found a row not matching the given partition set")
 	}
