@@ -107,9 +107,9 @@ func equal(operands []string, row []Text) string {
 	return strings.Join(all, " AND ")
 }
 
-// hash returns the expression for the position of a row's partition. NULL counts as the least BIGINT.
+// hash returns the expression for the position of a row's partition. Values are read as signed, and NULL as the least.
 func (p *Partitioning) hash() string {
-	count, operand := len(p.Partitions), fmt.Sprintf("COALESCE(%s, -9223372036854775808)", p.Expression)
+	count, operand := len(p.Partitions), fmt.Sprintf("COALESCE(CAST(%s AS SIGNED), -9223372036854775808)", p.Expression)
 	if !p.Linear {
 		return fmt.Sprintf("ABS(%s %% %d)", operand, count)
 	}

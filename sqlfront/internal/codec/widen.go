@@ -32,3 +32,8 @@ func (t Type) Holds(old Type) bool {
 	}
 	return t.Length >= old.Length && t.Scale >= old.Scale
 }
+
+// CollatesApart reports whether two types are CHAR or VARCHAR, and differ in their collation.
+func (t Type) CollatesApart(other Type) bool {
+	return strings.HasSuffix(t.Name, "char") && strings.HasSuffix(other.Name, "char") && t.Collation != other.Collation
+}

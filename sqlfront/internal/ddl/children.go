@@ -102,7 +102,7 @@ func (d *draft) checkChildren() error {
 		}
 		edited := child.Definition.Clone()
 		if d.old == nil {
-			return matchParent(&edited.ForeignKeys[key], edited, d.table)
+			return matchParent(&edited.ForeignKeys[key], edited, d.table, false)
 		}
 		if err := d.followParent(&edited.ForeignKeys[key], edited, child.Name().Table); err != nil {
 			return err
@@ -124,7 +124,7 @@ func (d *draft) followParent(key *codec.ForeignKey, child *codec.Table, childNam
 		}
 		key.ParentColumns[i] = c.name
 	}
-	if err = matchParent(key, child, d.table); sqlerr.Is(err, noParentIndex) {
+	if err = matchParent(key, child, d.table, !d.checksForeignKeys()); sqlerr.Is(err, noParentIndex) {
 		return d.errIndexNeeded(slots)
 	}
 	for _, name := range key.ParentColumns {

@@ -79,6 +79,8 @@ const (
 	dropNeedsBounds           sqlerr.Code = 1512
 	coalesceNothing           sqlerr.Code = 1515
 	duplicatePartition        sqlerr.Code = 1517
+	notConsecutive            sqlerr.Code = 1519
+	rangesChanged             sqlerr.Code = 1520
 	wrongValue                sqlerr.Code = 1525
 	eventExists               sqlerr.Code = 1537
 	noSuchEvent               sqlerr.Code = 1539
@@ -139,7 +141,6 @@ const (
 	defaultCallsNamed         sqlerr.Code = 3770
 	defaultNeedsColumn        sqlerr.Code = 3766
 	defaultReadsVariable      sqlerr.Code = 3772
-	incompatibleKeyTypes      sqlerr.Code = 3780
 	checkCallsNamed           sqlerr.Code = 3814
 	checkCallsFunction        sqlerr.Code = 3815
 	checkReadsVariable        sqlerr.Code = 3816

@@ -152,5 +152,8 @@ func (c *column) initialValue() (value.Value, bool) {
 		return c.Type.Member(1), true
 	}
 	// No geometry is zero, and a mode may forbid the zero date: such a table takes the column only while it is empty.
-	return c.Type.Zero(), c.Type.Base != value.Geometry && !c.Type.HasDate()
+	return c.Type.Zero(), c.Type.Base != value.Geometry && !mayForbidZero(c.Type)
 }
+
+// mayForbidZero reports whether NO_ZERO_DATE bears on a new column's value in old rows. MySQL exempts a TIMESTAMP.
+func mayForbidZero(t value.Type) bool { return t.HasDate() && t.Base != value.Timestamp }

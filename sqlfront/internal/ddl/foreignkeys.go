@@ -9,6 +9,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/write"
 )
 
 // leadsWith reports whether an index can find rows by the whole values of some parts.
@@ -121,7 +122,7 @@ func (d *draft) resolveParent(key *foreignKey) error {
 		name, parent = table.Name(), table.Definition
 	}
 	key.ParentDatabase, key.ParentTable = name.Database, name.Table
-	return matchParent(&key.ForeignKey, d.table, parent)
+	return matchParent(&key.ForeignKey, d.table, parent, key.existed && !d.checksForeignKeys())
 }
 
 // parentSlots returns the slots of a foreign key's columns in its parent.
@@ -138,8 +139,9 @@ func parentSlots(key *codec.ForeignKey, parent *codec.Table) ([]codec.Slot, erro
 	return slots, nil
 }
 
-// matchParent checks a foreign key, and spells the parent's columns as the parent does.
-func matchParent(key *codec.ForeignKey, child, parent *codec.Table) error {
+// matchParent checks a foreign key, and spells the parent's columns as the parent does. With
+// anyCollation the ends may differ in that, as they must while one is converted after the other.
+func matchParent(key *codec.ForeignKey, child, parent *codec.Table, anyCollation bool) error {
 	slots, err := parentSlots(key, parent)
 	if err != nil {
 		return err
@@ -147,9 +149,9 @@ func matchParent(key *codec.ForeignKey, child, parent *codec.Table) error {
 	key.ParentColumns = make([]string, len(slots))
 	for i, slot := range slots {
 		from, to := child.Columns[child.ColumnAt(key.Slots[i])], parent.Columns[parent.ColumnAt(slot)]
-		if key.ParentColumns[i] = to.Name; !canRefer(from.Type, to.Type) {
-			return sqlerr.New(incompatibleKeyTypes, "Referencing column '%s' and referenced column '%s' in foreign key constraint '%s' are incompatible.",
-				from.Name, to.Name, key.Name)
+		key.ParentColumns[i] = to.Name
+		if !canRefer(from.Type, to.Type) && (!anyCollation || !from.Type.CollatesApart(to.Type)) {
+			return write.ErrIncompatible(key.Name, from.Name, to.Name)
 		}
 	}
 	if parent.IndexLeadingWith(slots) < 0 {

@@ -120,12 +120,16 @@ func (d *draft) boundRow(partition string, given []ast.Expr) (row []codec.Text, 
 		case !p.ByColumns() && !from.IsInteger():
 			return nil, sqlerr.New(boundNotInteger, "VALUES value for partition '%s' must have type INT", partition)
 		case !loss.IsSlight():
-			return nil, sqlerr.New(wrongBoundType, "Partition column values of incorrect type")
+			return nil, errBoundType()
 		default:
 			row = append(row, spellLiteral(stored, types[i]))
 		}
 	}
 	return row, nil
+}
+
+func errBoundType() error {
+	return sqlerr.New(wrongBoundType, "Partition column values of incorrect type")
 }
 
 // boundKey returns a string that compares as a stored bound does.

@@ -24,6 +24,9 @@ func (d *draft) partition() (err error) {
 	} else if change := d.statement.Table.PartitionChange; change != nil {
 		err = d.changePartitions(change)
 	}
+	if err == nil && d.statement.Table.Partitioning == nil && slices.ContainsFunc(d.columns, d.retypesPartitions) {
+		err = d.followPartitionTypes()
+	}
 	p := d.table.Partitioning
 	switch {
 	case err != nil || p == nil:
@@ -34,6 +37,8 @@ func (d *draft) partition() (err error) {
 		return sqlerr.New(partitionedForeignKey, "Foreign keys are not yet supported in conjunction with partitioning")
 	case len(p.Partitions) > maxPartitions:
 		return errTooManyPartitions()
+	case p.Expression == "" && p.Columns == nil && !slices.ContainsFunc(d.indexes, func(x *index) bool { return x.IsUnique() }):
+		return errNoPartitionColumn()
 	}
 	for i, each := range p.Partitions {
 		if p.Named(each.Name) != i {
@@ -84,8 +89,8 @@ func (d *draft) partitionBy(clause *syntax.Partitioning) error {
 		if c == nil {
 			return errNoPartitionColumn()
 		}
-		if t := c.Type; t.Base == value.Text || t.Base >= value.JSON || p.ByColumns() && (t.IsFloat() || t.Base == value.Decimal) {
-			return sqlerr.New(wrongPartitionType, "Field '%s' is of a not allowed type for this type of partitioning", c.name)
+		if err := d.checkPartitionColumn(c); err != nil {
+			return err
 		}
 		p.Columns = append(p.Columns, c.name)
 	}
@@ -93,7 +98,7 @@ func (d *draft) partitionBy(clause *syntax.Partitioning) error {
 		if err := d.partitionByExpression(clause.Expression); err != nil {
 			return err
 		}
-	} else if p.Columns == nil && (p.ByColumns() || !slices.ContainsFunc(d.indexes, func(x *index) bool { return x.IsUnique() })) {
+	} else if p.Columns == nil && p.ByColumns() {
 		return errNoPartitionColumn()
 	}
 	switch {
@@ -107,6 +112,18 @@ func (d *draft) partitionBy(clause *syntax.Partitioning) error {
 		return sqlerr.New(sqlerr.Syntax, "Wrong number of partitions defined, mismatch with previous setting")
 	}
 	return d.insertPartitions(0, clause.Partitions)
+}
+
+func (d *draft) checkPartitionColumn(c *column) error {
+	p := d.table.Partitioning
+	if t := c.Type; t.Base == value.Text || t.Base >= value.JSON || p.ByColumns() && (t.IsFloat() || t.Base == value.Decimal) {
+		return errPartitionType(c.name)
+	}
+	return nil
+}
+
+func errPartitionType(column string) error {
+	return sqlerr.New(wrongPartitionType, "Field '%s' is of a not allowed type for this type of partitioning", column)
 }
 
 func errNoPartitionColumn() error {
@@ -126,7 +143,7 @@ func (d *draft) partitionByExpression(tree ast.Expr) error {
 		return sqlerr.New(constantPartitionFunction, "Constant, random or timezone-dependent expressions in (sub)partitioning function are not allowed")
 	case !e.Type.IsInteger() && (e.Type.Base != value.Decimal || e.Type.Scale > 0):
 		if name, ok := tree.(*ast.ColName); ok {
-			return sqlerr.New(wrongPartitionType, "Field '%s' is of a not allowed type for this type of partitioning", name.Name.String())
+			return errPartitionType(name.Name.String())
 		}
 		return sqlerr.New(wrongPartitionFunction, "The PARTITION function returns the wrong type")
 	}
@@ -173,13 +190,36 @@ func (d *draft) changePartitions(change *syntax.PartitionChange) error {
 	case "COALESCE":
 		return coalesce(p, change.Count)
 	case "REORGANIZE":
-		removePartitions(p, named)
-		p.Counted = false
-		return d.insertPartitions(slices.Min(append(named, len(p.Partitions))), change.Partitions)
+		return d.reorganize(named, change.Partitions)
 	default:
 		return d.emptyPartitions(named, change.Verb == "DROP")
 	}
 	return nil
+}
+
+// reorganize puts some partitions in the place of others. Ranges must cover what they did, and only the last may grow.
+func (d *draft) reorganize(named []int, given []syntax.Partition) error {
+	p := d.table.Partitioning
+	position, old := slices.Min(append(named, len(p.Partitions))), slices.Clone(p.Partitions)
+	ranges, last := p.Method == "RANGE" && len(named) > 0 && len(given) > 0, position+len(named)-1
+	if ranges && slices.Max(named) != last {
+		return sqlerr.New(notConsecutive, "When reorganizing a set of partitions they must be in consecutive order")
+	}
+	removePartitions(p, named)
+	p.Counted = false
+	if err := d.insertPartitions(position, given); err != nil || !ranges {
+		return err
+	}
+	before, err := d.boundKey(old[last].Below)
+	if err != nil {
+		return err
+	}
+	after, err := d.boundKey(p.Partitions[position+len(given)-1].Below)
+	if err == nil && (after < before || after > before && last < len(old)-1) {
+		return sqlerr.New(rangesChanged,
+			"Reorganize of range partitions cannot change total ranges except for last partition where it can extend the range")
+	}
+	return err
 }
 
 func coalesce(p *codec.Partitioning, count int) error {

@@ -135,14 +135,11 @@ func (d *draft) carry(m *write.Maker, position int, c *column, old *codec.Row, c
 	case from.Base == value.Enum && c.Type.Base == value.Enum && v.Uint() == 0: // what an ENUM holds in place of an invalid value
 		return m.Keep(position, field)
 	}
-	if from.Base == value.Bit && c.Type.IsString() {
-		from = from.AsNumber() // It becomes its digits.
-	}
-	err = m.Set(position, v, from)
-	if from.Base == value.VarChar && c.Type.Base == value.VarChar && sqlerr.Is(err, sqlerr.DataTooLong) {
+	if d.Env.Strict && cutsVarchar(v, from, c.Type) {
 		return sqlerr.New(sqlerr.DataTruncated, "Data truncated for column '%s' at row %d", c.name, m.Count())
 	}
-	return err
+	v, from = asCopied(&d.Env.Context, v, from, c.Type)
+	return m.Set(position, v, from)
 }
 
 // carryNothing serves a new column that is NOT NULL and has no default. It gets its type's zero, if that is allowed.
@@ -150,7 +147,7 @@ func (d *draft) carryNothing(m *write.Maker, position int, c *column) error {
 	switch {
 	case c.Type.Base == value.Geometry:
 		return errInvalidNull()
-	case c.Type.HasDate():
+	case mayForbidZero(c.Type):
 		zero := value.String(d.Env.ToText(c.Type.Zero(), c.Type))
 		return m.Set(position, zero, value.TypeOfValue(zero, value.DefaultCollation))
 	}

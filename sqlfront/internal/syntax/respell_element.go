@@ -93,13 +93,14 @@ func (r *reading) respellColumn(s span, add string) {
 			r.respellAsString(i)
 		}
 	}
+	r.dropRepeats(span{dataType + 1, s.end})
 	checks := 0
 	for i := dataType + 1; i < s.end; i = r.next(i) {
 		switch {
-		case r.isAny(i-1, "AFTER", "REFERENCES", "CONSTRAINT", "."): // a name
-		case r.is(i, "INVISIBLE"):
+		case r.isNameInColumn(i):
+		case r.is(i, "INVISIBLE") && r.lastVisibility(span{i, s.end}) == i:
 			r.Table.Invisible = append(r.Table.Invisible, r.value(s.first))
-		case r.is(i, "VISIBLE"):
+		case r.isAny(i, "VISIBLE", "INVISIBLE"):
 			r.remove(i, 1)
 		case r.isAny(i, "COLUMN_FORMAT", "STORAGE"):
 			r.remove(i, 2)
@@ -128,6 +129,59 @@ func (r *reading) respellColumn(s span, add string) {
 			r.respellReference(span{i, s.end})
 		}
 	}
+}
+
+// isNameInColumn reports whether a word of a column's definition is a name, whatever it spells.
+func (r *reading) isNameInColumn(i int) bool {
+	return r.isAny(i-1, "AFTER", "REFERENCES", "CONSTRAINT", ".")
+}
+
+// lastVisibility returns the VISIBLE or INVISIBLE that counts among a column's attributes.
+func (r *reading) lastVisibility(s span) (last int) {
+	for i := s.first; i < s.end; i = r.next(i) {
+		if r.isAny(i, "VISIBLE", "INVISIBLE") && !r.isNameInColumn(i) {
+			last = i
+		}
+	}
+	return last
+}
+
+// dropRepeats leaves the last of each attribute that the parser takes only once.
+func (r *reading) dropRepeats(s span) {
+	earlier := map[string]span{}
+	for i := s.first; i < s.end && !r.is(i, "REFERENCES"); i = r.next(i) {
+		attribute := span{i, i + 1}
+		switch {
+		case r.isNameInColumn(i) || r.isAny(i-1, "SERIAL", "COLUMN_FORMAT", "STORAGE"):
+			continue
+		case r.isAny(i, "DEFAULT", "COMMENT"):
+			attribute.end = r.afterAttributeValue(i + 1)
+		case r.is(i, "ON", "UPDATE"):
+			attribute.end = r.afterAttributeValue(i + 2)
+		case !r.is(i, "AUTO_INCREMENT"):
+			continue
+		}
+		word := strings.ToUpper(r.text(i))
+		if dropped, ok := earlier[word]; ok && dropped.end <= i {
+			r.remove(dropped.first, dropped.end-dropped.first)
+		}
+		earlier[word] = attribute
+	}
+}
+
+// afterAttributeValue returns the token after the literal, the call or the parentheses that start at i.
+func (r *reading) afterAttributeValue(i int) int {
+	if r.isAny(i, "+", "-") {
+		i++
+	}
+	end := r.next(i)
+	if r.kind(i) == Word && r.text(end) == "(" {
+		return r.next(end)
+	}
+	for r.kind(end) == String || r.continuesLiteral(end) {
+		end++
+	}
+	return end
 }
 
 var charsetWords = map[string]string{"ASCII": "latin1", "UNICODE": "ucs2", "BYTE": "binary"}

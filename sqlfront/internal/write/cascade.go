@@ -49,8 +49,8 @@ func (w *Writer) requireParents(parents []foreignKey, old, row *codec.Row, follo
 
 // search moves w.cursor to the first row at the other end of a foreign key.
 func (w *Writer) search(key *foreignKey, row *codec.Row, lock rowstore.Lock) (bool, error) {
-	if key.index == nil {
-		return false, nil
+	if key.index == nil || key.unusable != nil {
+		return false, key.unusable
 	}
 	return w.txn.Finds(w.ctx, &w.cursor, key.other, key.index, row, key.slots, lock)
 }

@@ -31,6 +31,8 @@ type foreignKey struct {
 	other    rowstore.Table
 	index    *rowstore.Index
 	ownTable bool
+	// unusable is the error of a search, if only one end has been given a new collation.
+	unusable error
 }
 
 // action is what a foreign key does to the children of a row that goes or changes its key.
@@ -67,6 +69,9 @@ func (w *Writer) relationsOf(table *Table, stored rowstore.Table) (*relations, e
 		if key.index != nil && !key.canMatch(stored.Definition) {
 			key.index = nil
 		}
+		if key.index != nil {
+			key.unusable = key.checkCollations(stored.Definition, key.other.Definition)
+		}
 		r.parents = append(r.parents, key)
 	}
 	for _, reference := range links.Children(stored.Name()) {
@@ -76,6 +81,7 @@ func (w *Writer) relationsOf(table *Table, stored rowstore.Table) (*relations, e
 		}
 		if key.slots != nil && key.index != nil {
 			key.ownTable = key.other.Source() == stored.Source()
+			key.unusable = key.checkCollations(key.other.Definition, stored.Definition)
 			r.children = append(r.children, key)
 		}
 	}
@@ -111,6 +117,24 @@ func (k *foreignKey) canMatch(child *codec.Table) bool {
 		}
 	}
 	return true
+}
+
+// checkCollations refuses a key whose ends would disagree on which values are equal.
+func (k *foreignKey) checkCollations(child, parent *codec.Table) error {
+	for i, name := range k.Columns {
+		from, to := child.Columns[child.ColumnNamed(name)], parent.Columns[parent.ColumnNamed(k.Key.ParentColumns[i])]
+		if from.Type.CollatesApart(to.Type) {
+			return ErrIncompatible(k.Key.Name, from.Name, to.Name)
+		}
+	}
+	return nil
+}
+
+// ErrIncompatible is the error for a foreign key between columns whose values cannot be compared.
+func ErrIncompatible(key, childColumn, parentColumn string) error {
+	const incompatibleKeyTypes sqlerr.Code = 3780
+	return sqlerr.New(incompatibleKeyTypes,
+		"Referencing column '%s' and referenced column '%s' in foreign key constraint '%s' are incompatible.", childColumn, parentColumn, key)
 }
 
 // wholeBytes is the room that InnoDB gives a decimal's digits before the point: four bytes to nine.
