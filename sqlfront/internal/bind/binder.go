@@ -11,6 +11,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/logical"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -87,6 +88,8 @@ type binder struct {
 	definedBy map[expr.ColumnID]*block
 	// references is nil but for References.
 	references map[*ast.ColName]Reference
+	// meaning is nil but for Meaning.
+	meaning *syntax.Meaning
 	// anyValues are the results of ANY_VALUE.
 	anyValues map[*expr.Expr]bool
 	// assigns says that the statement may change a user variable while it runs.

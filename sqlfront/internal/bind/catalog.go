@@ -37,6 +37,8 @@ type Source struct {
 type Virtual struct {
 	Name    engine.Name
 	Columns []VirtualColumn
+	// IsView says that MySQL has a view for it, whose columns name the results that show them.
+	IsView bool
 	// Rows serves every connection. It finds the session in the environment.
 	Rows ListFunc
 }

@@ -115,8 +115,10 @@ func (b *binder) viewTable(name engine.Name, view *codec.View, alias string, loc
 	}
 	s := r.sources[0]
 	s.database, s.name, s.view = name.Database, name, spec
+	merged := isUpdatableView(s)
 	for i := range s.columns {
 		s.columns[i].origin.Database, s.columns[i].origin.OriginalTable = name.Database, name.Table
+		s.columns[i].namesResult = merged
 	}
 	return r, nil
 }

@@ -92,6 +92,9 @@ func (b *binder) join(n *ast.JoinTableExpr, before relation) (_ relation, err er
 	if err != nil {
 		return relation{}, err
 	}
+	if b.meaning != nil {
+		b.meaning.Shared[n] = shared
+	}
 	if join.On, err = b.joinConditions(n, written, left, right, shared); err != nil {
 		return relation{}, err
 	}

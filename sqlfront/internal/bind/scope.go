@@ -70,7 +70,9 @@ type column struct {
 	value *expr.Expr
 	// invisible leaves it out of *.
 	invisible bool
-	origin    Origin
+	// namesResult says that a result has its name as it is spelled here, and not as the query spells it.
+	namesResult bool
+	origin      Origin
 }
 
 // enterBlock opens a query block inside the current scope, and returns the function that closes it.

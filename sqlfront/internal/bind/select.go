@@ -151,17 +151,25 @@ func (b *binder) listItems(n *ast.Select) error {
 			if err != nil {
 				return err
 			}
+			first := len(s.items)
 			for i, c := range columns {
 				if !c.invisible {
 					s.items = append(s.items, &item{name: c.name, column: &columns[i]})
 				}
 			}
+			b.noteStar(e, s.items[first:])
 		case *ast.AliasedExpr:
 			_, isName := unparenthesized(e.Expr).(*ast.ColName)
 			i := &item{name: nameOf(e), tree: e.Expr, unnamed: e.As.IsEmpty() && !isName}
 			if name, ok := unparenthesized(e.Expr).(*ast.ColName); ok && b.programVariable(name) == nil {
 				i.column, _ = s.from.find(name, fieldList) // Binding the item reports any error.
 				b.noteReference(name, s, i.column)
+				if i.column != nil && i.column.namesResult && e.As.IsEmpty() {
+					i.name = i.column.name
+				}
+			}
+			if b.meaning != nil && i.unnamed {
+				b.meaning.Names[e] = i.name
 			}
 			s.items = append(s.items, i)
 		default:

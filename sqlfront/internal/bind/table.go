@@ -185,7 +185,7 @@ func (b *binder) virtualTable(table *Virtual, alias string) relation {
 	for _, c := range table.Columns {
 		id := b.NewColumn(logical.Column{Table: alias, Name: c.Name, Type: c.Type})
 		node.Columns = append(node.Columns, id)
-		s.columns = append(s.columns, column{name: c.Name, value: b.x.Column(id, c.Type, c.Nullable), origin: Origin{
+		s.columns = append(s.columns, column{name: c.Name, value: b.x.Column(id, c.Type, c.Nullable), namesResult: table.IsView, origin: Origin{
 			Database: table.Name.Database, Table: alias, OriginalTable: table.Name.Table, OriginalName: c.Name,
 		}})
 	}

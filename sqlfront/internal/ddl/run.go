@@ -39,6 +39,8 @@ type Host interface {
 	IsSystem(database string) bool
 	// Bind checks a query's names and privileges.
 	Bind(tree ast.SelectStatement) (*bind.Statement, error)
+	// Meaning tells what the names in a query stand for.
+	Meaning(tree ast.SelectStatement) (syntax.Meaning, error)
 	// Plan readies a query to run within the statement.
 	Plan(tree ast.SelectStatement) (Query, error)
 	// Evaluate computes an expression that reads no column.

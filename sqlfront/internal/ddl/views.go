@@ -27,6 +27,9 @@ func (r *run) createView(s *ast.DDL) error {
 	if err == nil && s.OrReplace {
 		err = r.require(name, sql.PrivilegeType_Drop)
 	}
+	if err == nil && r.statement.AltersView {
+		spec, err = r.withOldClauses(name, *spec)
+	}
 	if err != nil {
 		return err
 	}
@@ -50,6 +53,27 @@ func (r *run) createView(s *ast.DDL) error {
 		return errNotView(name)
 	}
 	return objects.Views.Put(r.Txn.Engine(), name.Database, name.Table, view)
+}
+
+// withOldClauses fills in the algorithm, the definer and the security that an ALTER VIEW leaves unsaid.
+func (r *run) withOldClauses(name engine.Name, spec ast.ViewSpec) (*ast.ViewSpec, error) {
+	if err := r.Txn.LockName(r.ctx, name); err != nil {
+		return nil, err
+	}
+	view, found, err := objects.Views.Get(r.catalog(), name.Database, name.Table)
+	if err != nil || !found {
+		return &spec, err
+	}
+	parsed, err := objects.Parse(view.Definition.Statement, view.Definition.SQLMode)
+	if err != nil {
+		return nil, err
+	}
+	old := parsed.AST.(*ast.DDL).ViewSpec
+	if spec.Algorithm == "" || strings.EqualFold(spec.Algorithm, "undefined") {
+		spec.Algorithm = old.Algorithm
+	}
+	spec.Definer, spec.Security = cmp.Or(spec.Definer, old.Definer), cmp.Or(spec.Security, old.Security)
+	return &spec, nil
 }
 
 func errNotView(name engine.Name) error { return sqlerr.New(notBaseTable, "'%s' is not VIEW", name) }
@@ -86,7 +110,7 @@ func (r *run) defineView(name engine.Name, spec *ast.ViewSpec) (*codec.View, err
 		database = ""
 	}
 	mode := r.variable("sql_mode")
-	query, err := syntax.FreezeView(r.statement.Text, syntax.ParseMode(mode), database, r.expandStar)
+	query, err := syntax.FreezeView(r.statement.Text, syntax.ParseMode(mode), database, r.Host.Meaning)
 	if err != nil {
 		return nil, err
 	}
@@ -169,21 +193,6 @@ func unusedName(text string, taken []string) string {
 		}
 		name = fmt.Sprintf("Name_exp_%d_%s", n, text)
 	}
-}
-
-// expandStar returns the columns that a query block, whose one item is a star, has now.
-func (r *run) expandStar(block ast.SelectStatement) (string, error) {
-	bound, err := r.Host.Bind(block)
-	if err != nil {
-		return "", err
-	}
-	list := make([]string, len(bound.Results))
-	for i, result := range bound.Results {
-		if list[i] = syntax.QuoteName(result.Name); result.Table != "" {
-			list[i] = syntax.QuoteName(result.Table) + "." + list[i]
-		}
-	}
-	return strings.Join(list, ", "), nil
 }
 
 func (r *run) dropViews(s *ast.DDL) error {

@@ -89,6 +89,9 @@ var (
 )
 
 func (t *table) filterOf(wanted []logical.Equality) (f filter) {
+	if t == viewTableUsageTable { // Its TABLE_NAME is not that of the view that gives the row.
+		return f
+	}
 	for _, equality := range wanted {
 		name, given := t.columns[equality.Position].Name, strings.TrimRight(equality.Text, " ")
 		if slices.Contains(databaseColumns, name) {
@@ -109,6 +112,7 @@ var ownTables = map[string]map[string]*table{
 		"table_constraints": tableConstraintsTable, "table_constraints_extensions": constraintsExtensionsTable,
 		"referential_constraints": referentialConstraintsTable, "check_constraints": checkConstraintsTable,
 		"views": viewsTable, "triggers": triggersTable, "routines": routinesTable, "parameters": parametersTable, "events": eventsTable,
+		"view_table_usage": viewTableUsageTable, "character_sets": characterSetsTable,
 		"processlist": processTable, "user_attributes": userAttributesTable,
 		"user_privileges": userPrivilegesTable, "schema_privileges": schemaPrivilegesTable, "table_privileges": tablePrivilegesTable,
 	},
@@ -118,6 +122,14 @@ var ownTables = map[string]map[string]*table{
 		"global_status": statusTable, "session_status": statusTable,
 		"user_variables_by_thread": userVariablesTable, "processlist": processTable,
 	},
+}
+
+// systemViews are the tables of information_schema that are views in MySQL.
+var systemViews = []string{
+	"character_sets", "check_constraints", "collation_character_set_applicability", "collations", "columns", "columns_extensions",
+	"events", "key_column_usage", "keywords", "parameters", "partitions", "referential_constraints", "routines", "schemata",
+	"schemata_extensions", "st_geometry_columns", "statistics", "table_constraints", "table_constraints_extensions", "tables",
+	"tables_extensions", "triggers", "user_attributes", "view_table_usage", "views",
 }
 
 // Dictionary is every database whose tables are computed. It is immutable.
@@ -143,6 +155,7 @@ func New(open func(*sql.Context) (*Source, error), others []*bind.Virtual) *Dict
 
 func (d *Dictionary) add(v *bind.Virtual) {
 	name := v.Name.Folded()
+	v.IsView = name.Database == Name && slices.Contains(systemViews, name.Table)
 	if d.databases[name.Database] == nil {
 		d.databases[name.Database] = map[string]*bind.Virtual{}
 	}

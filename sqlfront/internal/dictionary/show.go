@@ -39,7 +39,7 @@ func (d *Dictionary) Show(ctx *sql.Context, show syntax.Show) (Shown, error) {
 	case syntax.ShowProcesses:
 		return s.showProcesses(show.Full)
 	case syntax.ShowCharacterSets:
-		return s.project(d.other("character_sets"), filter{}, characterSetPicks...)
+		return s.project(characterSetsTable, filter{}, characterSetPicks...)
 	case syntax.ShowCollations:
 		return s.project(d.other("collations"), filter{}, collationPicks...)
 	case syntax.ShowEngines:

@@ -7,6 +7,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/ddl"
 	"github.com/layersql/layersql/sqlfront/internal/result"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
+	"github.com/layersql/layersql/sqlfront/internal/syntax"
 	"github.com/layersql/layersql/sqlfront/internal/transaction"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -49,6 +50,10 @@ func (h definingHost) IsSystem(database string) bool { return h.conn.db.dictiona
 
 func (h definingHost) Bind(tree ast.SelectStatement) (*bind.Statement, error) {
 	return bind.Query(h.conn.bindContext(h.statement), tree)
+}
+
+func (h definingHost) Meaning(tree ast.SelectStatement) (syntax.Meaning, error) {
+	return bind.Meaning(h.conn.bindContext(h.statement), tree)
 }
 
 func (h definingHost) Plan(tree ast.SelectStatement) (ddl.Query, error) {

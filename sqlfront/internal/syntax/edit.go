@@ -103,6 +103,21 @@ func (r *reading) restoreName(column *ast.AliasedExpr) {
 	if _, named := column.Expr.(*ast.ColName); named && !r.isRespelledVariable(column) || column.EndParsePos <= column.StartParsePos {
 		return
 	}
+	item := r.itemTokens(column)
+	first, last := item.first, item.end-1
+	literal := first
+	if r.kind(first) == Word && (r.is(first, "N") || r.text(first)[0] == '_') {
+		literal++
+	}
+	if _, plain := column.Expr.(*ast.SQLVal); r.kind(literal) == String && (literal == last || plain) {
+		column.InputExpression = r.value(literal)
+	} else if first <= last {
+		column.InputExpression = r.Text[r.tokens[first].start:r.tokens[last].end]
+	}
+}
+
+// itemTokens returns the tokens of an item of a select list that has been parsed.
+func (r *reading) itemTokens(column *ast.AliasedExpr) span {
 	// The parser's positions are a token late wherever it looked past NOT or FOR.
 	first, last := r.tokenAt(r.original(column.StartParsePos)), r.tokenAt(r.original(column.EndParsePos))-1
 	if r.text(first) == "," {
@@ -114,15 +129,7 @@ func (r *reading) restoreName(column *ast.AliasedExpr) {
 	if r.is(last, "FOR") {
 		last--
 	}
-	literal := first
-	if r.kind(first) == Word && (r.is(first, "N") || r.text(first)[0] == '_') {
-		literal++
-	}
-	if _, plain := column.Expr.(*ast.SQLVal); r.kind(literal) == String && (literal == last || plain) {
-		column.InputExpression = r.value(literal)
-	} else if first <= last {
-		column.InputExpression = r.Text[r.tokens[first].start:r.tokens[last].end]
-	}
+	return span{first, last + 1}
 }
 
 func (r *reading) isRespelledVariable(column *ast.AliasedExpr) bool {

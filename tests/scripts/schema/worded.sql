@@ -13,7 +13,7 @@ SELECT view_definition FROM information_schema.views WHERE table_name = 'totals'
 -- A query stays as it was written where new words could change it.
 CREATE VIEW ranked AS SELECT RANK() OVER (ORDER BY price) AS place FROM item;
 SELECT view_definition FROM information_schema.views WHERE table_name = 'ranked';
--- => SELECT RANK() OVER (ORDER BY price) AS place FROM item
+-- => SELECT RANK() OVER (ORDER BY `item`.`price`) AS place FROM item
 CREATE DATABASE other;
 CREATE TABLE other.item (id INT);
 CREATE VIEW twins AS SELECT (SELECT MAX(test.item.id) + other.item.id FROM other.item) AS n FROM item;
