@@ -25,6 +25,7 @@ func (c *Conn) define(e *execution, q *candidate) (err error) {
 	if err != nil {
 		return c.finish(e, err)
 	}
+	defer c.state.FollowRenames()
 	return c.attempt(e, transaction.Statement{Kind: rowstore.DDL, Alone: permanent}, func() error {
 		if err := c.state.UseTables(); err != nil {
 			return err

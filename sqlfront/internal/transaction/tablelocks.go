@@ -3,6 +3,7 @@ package transaction
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -30,7 +31,8 @@ type TableUse struct {
 type tableLocks struct {
 	holder *engine.Txn // nil if there are none
 	uses   []TableUse
-	whole  bool // FLUSH TABLES WITH READ LOCK: every table may be read
+	locked map[engine.TableID]engine.Name // the folded names of those that are locked for writing
+	whole  bool                           // FLUSH TABLES WITH READ LOCK: every table may be read
 }
 
 // writeLocks lists the tables under LOCK TABLES ... WRITE. Plain reads take no
@@ -103,15 +105,70 @@ func (s *State) takeTables(ctx context.Context, locks tableLocks) error {
 			return err
 		}
 	}
+	locks.locked = map[engine.TableID]engine.Name{}
+	for _, use := range locks.uses {
+		if table, ok := s.txn.Node().Catalog().Table(use.Name); ok && use.Write && !s.txn.HasTemporary(use.Name) {
+			locks.locked[table.ID()] = use.Name.Folded()
+		}
+	}
 	s.tables = locks
+	s.shared.writeLocked.update(s.listWriteLocks)
+	return nil
+}
+
+func (s *State) listWriteLocks(holders map[engine.Name]*State) {
+	for _, use := range s.tables.uses {
+		if use.Write && !s.txn.HasTemporary(use.Name) {
+			holders[use.Name.Folded()] = s
+		}
+	}
+}
+
+func (s *State) unlistWriteLocks(holders map[engine.Name]*State) {
+	maps.DeleteFunc(holders, func(_ engine.Name, holder *State) bool { return holder == s })
+}
+
+// FollowRenames moves the write locks of LOCK TABLES to the names that their tables have now.
+func (s *State) FollowRenames() {
+	if len(s.tables.locked) == 0 {
+		return
+	}
+	renamed := map[engine.Name]engine.Name{}
+	catalog := s.txn.Node().Catalog()
+	for id, old := range s.tables.locked {
+		if table, ok := catalog.Table(old); ok && table.ID() == id {
+			continue
+		}
+		if name, ok := nameOf(catalog, id); ok {
+			renamed[old], s.tables.locked[id] = name, name.Folded()
+		} else {
+			delete(s.tables.locked, id)
+		}
+	}
+	for i := range s.tables.uses {
+		use := &s.tables.uses[i]
+		if name, ok := renamed[use.Name.Folded()]; ok {
+			if strings.EqualFold(use.Alias, use.Name.Table) {
+				use.Alias = name.Table
+			}
+			use.Name = name
+		}
+	}
 	s.shared.writeLocked.update(func(holders map[engine.Name]*State) {
-		for _, use := range locks.uses {
-			if use.Write && !s.txn.HasTemporary(use.Name) {
-				holders[use.Name.Folded()] = s
+		s.unlistWriteLocks(holders)
+		s.listWriteLocks(holders)
+	})
+}
+
+func nameOf(catalog *engine.Catalog, id engine.TableID) (engine.Name, bool) {
+	for _, database := range catalog.Databases() {
+		for _, table := range catalog.Tables(database.Name) {
+			if table.ID() == id {
+				return table.Name(), true
 			}
 		}
-	})
-	return nil
+	}
+	return engine.Name{}, false
 }
 
 // beginBeside returns a second transaction, whose locks and waits are shown as this connection's.
@@ -160,13 +217,7 @@ func (s *State) releaseTables() {
 	if s.tables.holder == nil {
 		return
 	}
-	s.shared.writeLocked.update(func(holders map[engine.Name]*State) {
-		for _, use := range s.tables.uses {
-			if name := use.Name.Folded(); holders[name] == s {
-				delete(holders, name)
-			}
-		}
-	})
+	s.shared.writeLocked.update(s.unlistWriteLocks)
 	s.txn.Engine().ShareLocks(nil)
 	s.tables.holder.Rollback()
 	s.tables = tableLocks{}
