@@ -157,6 +157,7 @@ func (c *Conn) use(name string) (err error) {
 		}
 	}
 	c.session.SetCurrentDatabase(name)
+	c.session.Values.LeaveDatabase()
 	return nil
 }
 

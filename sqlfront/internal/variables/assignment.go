@@ -207,10 +207,10 @@ func (a Assignment) withCompanion() []Assignment {
 	all := []Assignment{a}
 	// Both kinds of name have been checked.
 	switch a.Name {
-	case "character_set_connection", "character_set_server":
+	case "character_set_connection", "character_set_server", "character_set_database":
 		set, _ := sql.ParseCharacterSet(text(a.Value))
 		return append(all, Assignment{strings.Replace(a.Name, "character_set", "collation", 1), set.DefaultCollation().Name()})
-	case "collation_connection", "collation_server":
+	case "collation_connection", "collation_server", "collation_database":
 		collation, _ := sql.ParseCollation("", text(a.Value), false)
 		return append(all, Assignment{strings.Replace(a.Name, "collation", "character_set", 1), collation.CharacterSet().Name()})
 	}

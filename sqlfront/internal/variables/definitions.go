@@ -90,6 +90,8 @@ var fixed = map[string]bool{
 	"check_proxy_users":                  true,
 	"default_password_lifetime":          true,
 	"default_table_encryption":           true,
+	"ft_boolean_syntax":                  true,
+	"show_create_table_verbosity":        true,
 	"gtid_next":                          true,
 	"partial_revokes":                    true,
 	"password_history":                   true,

@@ -48,6 +48,12 @@ func (v *Values) IsAssigned(name string) bool {
 	return ok
 }
 
+// LeaveDatabase forgets what the connection has said of its database's character set.
+func (v *Values) LeaveDatabase() {
+	delete(v.own, "character_set_database")
+	delete(v.own, "collation_database")
+}
+
 // All returns a copy of every value.
 func (v *Values) All() map[string]any {
 	all := maps.Clone(v.inherited)
