@@ -63,7 +63,7 @@ func atan(_ *call, _ *expr.Env, v []value.Value) (value.Value, error) {
 }
 
 func power(c *call, env *expr.Env, v []value.Value) (value.Value, error) {
-	return c.finite(env, math.Pow(v[0].Float(), v[1].Float()))
+	return c.finite(env, pow(v[0].Float(), v[1].Float()))
 }
 
 // logarithm takes the first of two arguments for the base.
