@@ -107,10 +107,26 @@ func (c *Codec) PrefixRange(start string, prefix int) (lo, hi []byte, ok bool) {
 	if lo = c.collator.AppendPrefixKey([]byte{present}, start, prefix); len(lo) == 1 {
 		return nil, nil, false
 	}
-	hi = slices.Clone(lo)
-	for hi[len(hi)-1] == 0xFF {
-		hi = hi[:len(hi)-1]
+	return lo, pastAll(lo), true
+}
+
+// StemRange returns the key parts, cut to a prefix, that may belong to strings equal to v. Those below lo belong to
+// lesser strings, and those from hi on to greater. It reports false if v's own key says as much: for equality alone, or
+// for order too.
+func (c *Codec) StemRange(v value.Value, prefix int, ordered bool) (lo, hi []byte, ok bool) {
+	if c.collator.CutKeysAgree(v.Str(), prefix, ordered) {
+		return nil, nil, false
 	}
-	hi[len(hi)-1]++
-	return lo, hi, true
+	lo = c.collator.AppendStemKey([]byte{present}, v.Str(), prefix)
+	return lo, pastAll(lo), true
+}
+
+// pastAll returns the least key above all that begin with start.
+func pastAll(start []byte) []byte {
+	past := slices.Clone(start)
+	for past[len(past)-1] == 0xFF {
+		past = past[:len(past)-1]
+	}
+	past[len(past)-1]++
+	return past
 }

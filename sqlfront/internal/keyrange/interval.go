@@ -125,9 +125,14 @@ func (s *Scratch) addComparison(r *Restriction, part rowstore.Part, v value.Valu
 	at := after[: len(after)-1 : len(after)-1]
 	// Keys below less are less than v, and those from greater on are greater.
 	less, greater := at, after
+	point := true
 	switch {
 	case part.Prefix > 0: // Values on both sides of v can share its prefix.
 		s.exact = false
+		ordered := r.Op != expr.OpEqual && r.Op != expr.OpNullSafeEqual
+		if lo, hi, ok := part.Codec.StemRange(v, part.Prefix, ordered); ok {
+			less, greater, point = lo, hi, false
+		}
 	case fit == codec.Below:
 		less = after
 	case fit == codec.Above:
@@ -141,7 +146,7 @@ func (s *Scratch) addComparison(r *Restriction, part rowstore.Part, v value.Valu
 	}
 	switch op {
 	case expr.OpEqual, expr.OpNullSafeEqual:
-		s.add(interval{less, greater, true})
+		s.add(interval{less, greater, point})
 	case expr.OpLess:
 		s.add(interval{lo: afterNull, hi: less})
 	case expr.OpLessOrEqual:

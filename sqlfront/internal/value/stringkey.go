@@ -134,6 +134,47 @@ func (c *Collator) AppendPrefixKey(dst []byte, text string, limit int) []byte {
 	return dst[:len(dst)-len(c.AppendKey(nil, "", 0))]
 }
 
+// CutKeysAgree reports whether keys of the first limit characters compare with text's as the whole strings do, but for ties.
+// They do not where characters and weights are out of step: ßa equals ssa, but its first two characters are not ss.
+// Nor do they give the order of a collation with levels, in which an accent counts only after the last letter.
+func (c *Collator) CutKeysAgree(text string, limit int, ordered bool) bool {
+	if c.levels != nil {
+		return !ordered && c.levels[0].CutKeysAgree(text, limit, false)
+	}
+	if c.expansions == nil {
+		return true
+	}
+	if CharacterOffset(text, int64(limit)) < len(text) {
+		return false
+	}
+	w := weights{collator: c, text: text}
+	for range limit {
+		w.next()
+	}
+	_, more := w.next()
+	return !more
+}
+
+// AppendStemKey appends the codes of the first limit weights of the first limit characters of text. Take the key of the
+// first limit characters of another string: it begins with them if the string is equal, and else lies on the string's side of them.
+func (c *Collator) AppendStemKey(dst []byte, text string, limit int) []byte {
+	if c.levels != nil {
+		c = c.levels[0]
+	}
+	key := c.AppendPrefixKey(nil, text, limit)
+	w := weights{collator: c, text: text}
+	end, kept := 0, 0
+	for n := 0; n < limit && end < len(key); n++ {
+		end += codeSize(key[end])
+		if weight, _ := w.next(); !c.Pads || weight != c.ascii[' '] { // A key has no trailing spaces.
+			kept = end
+		}
+	}
+	return append(dst, key[:kept]...)
+}
+
+func codeSize(first byte) int { return 1 + bits.LeadingZeros8(^first) }
+
 func (c *Collator) endCode() uint32 {
 	if c.Pads {
 		return uint32(c.ascii[' ']) + 2
@@ -167,7 +208,7 @@ func (c *Collator) KeySize(key []byte) int {
 	var buffer [5]byte
 	end := string(appendCode(buffer[:0], c.endCode()))
 	for at, levels := 0, max(len(c.levels), 1); at < len(key); {
-		next := at + 1 + bits.LeadingZeros8(^key[at])
+		next := at + codeSize(key[at])
 		if next <= len(key) && string(key[at:next]) == end {
 			if levels--; levels == 0 {
 				return next
