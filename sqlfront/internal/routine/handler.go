@@ -36,7 +36,7 @@ func fit(c syntax.Condition, raised *session.Condition) int {
 	case c.State == raised.State:
 		return byState
 	case c.State == syntax.NotFoundClass && notFound,
-		c.State == syntax.WarningClass && (!isError || strings.HasPrefix(raised.State, syntax.WarningClass)),
+		c.State == syntax.WarningClass && (raised.Level == session.WarningLevel || strings.HasPrefix(raised.State, syntax.WarningClass)),
 		c == syntax.Condition{} && isError && !notFound && !strings.HasPrefix(raised.State, syntax.WarningClass):
 		return byClass
 	}

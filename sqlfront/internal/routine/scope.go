@@ -137,8 +137,14 @@ func (v *variable) read(f *frame) Value { return Value{f.values[v.slot], &v.Type
 func (v *variable) assign(f *frame, given Value) error {
 	ctx := f.conversions()
 	stored, err := ctx.Assign(given.Value, *given.Type, v.Target)
-	if err = cmp.Or(err, ctx.Failure()); err == nil {
-		f.values[v.slot] = stored
+	f.values[v.slot] = stored
+	return v.clearedBy(f, cmp.Or(err, ctx.Failure()))
+}
+
+// clearedBy leaves NULL in a variable whose assignment has failed, for a handler that goes on.
+func (v *variable) clearedBy(f *frame, err error) error {
+	if err != nil {
+		f.values[v.slot] = value.Value{}
 	}
 	return err
 }

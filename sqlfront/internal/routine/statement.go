@@ -94,7 +94,7 @@ func (c *compiler) set(s *syntax.Statement, n *ast.Set) step {
 			c.fail(sqlerr.Syntax, "You have an error in your SQL syntax: only a system variable can be set to DEFAULT")
 		}
 		if assign != nil {
-			steps = append(steps, c.raising(assignment(assign, c.expression(each.Expr, each.Scope != ast.SetScope_User))))
+			steps = append(steps, c.raising(c.setOne(each, assign)))
 			continue
 		}
 		if strings.EqualFold(name, "autocommit") && c.isNested() {
@@ -103,6 +103,25 @@ func (c *compiler) set(s *syntax.Statement, n *ast.Set) step {
 		steps = append(steps, c.plain(&syntax.Statement{Text: s.Text, AST: &ast.Set{Exprs: ast.SetVarExprs{each}}}))
 	}
 	return sequence(steps)
+}
+
+// setOne compiles an assignment to anything but a system variable.
+func (c *compiler) setOne(n *ast.SetVarExpr, assign target) step {
+	isUsers := n.Scope == ast.SetScope_User
+	set := assignment(assign, c.expression(n.Expr, !isUsers))
+	switch {
+	case isUsers: // This alone is a statement to ROW_COUNT().
+		return func(f *frame) error {
+			err := set(f)
+			f.session.GetLastQueryInfo().RowCount.Store(0)
+			return err
+		}
+	case n.Name.Qualifier.IsEmpty():
+		if v := c.scope.find(n.Name.Name.String()); v != nil {
+			return func(f *frame) error { return v.clearedBy(f, set(f)) }
+		}
+	}
+	return set
 }
 
 // ErrCallAsOf is the error for a clause that the parser takes after any CALL.

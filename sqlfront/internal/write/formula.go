@@ -111,6 +111,26 @@ func (r *Row) follow(old *Row) (changed bool, err error) {
 	return true, r.generate()
 }
 
+// hideBlanks shows a new row's triggers NULL in the columns that have neither a value nor a default.
+func (r *Row) hideBlanks() {
+	for _, position := range r.table.defaultless {
+		if r.state[position]&assigned == 0 {
+			r.put(position, value.Value{})
+			r.state[position] &^= assigned
+		}
+	}
+}
+
+// restoreBlanks undoes hideBlanks where no trigger has assigned the column.
+func (r *Row) restoreBlanks() {
+	for _, position := range r.table.defaultless {
+		if r.state[position]&assigned == 0 {
+			r.fields.CopyField(r.table.Columns[position].Slot, &r.table.blank)
+			r.state[position] = 0
+		}
+	}
+}
+
 // afterTriggers enforces NOT NULL, and brings the generated columns up to date.
 func (r *Row) afterTriggers() error {
 	r.defersNulls = false

@@ -151,9 +151,11 @@ func (s *Insert) makeRow(w *Writer, t *target, cells []Cell) error {
 		return err
 	}
 	if triggered {
+		row.hideBlanks()
 		if err := w.fire(t, BeforeInsert, nil, row); err != nil {
 			return err
 		}
+		row.restoreBlanks()
 		if err := row.afterTriggers(); err != nil {
 			return err
 		}

@@ -23,11 +23,12 @@ type Table struct {
 	blank codec.Row
 
 	// Positions of columns.
-	automatic int   // AUTO_INCREMENT, or -1
-	required  []int // NOT NULL, with no default
-	computed  []int // generated, or with a default that is no literal
-	generated []int
-	stamped   []int // ON UPDATE
+	automatic   int   // AUTO_INCREMENT, or -1
+	defaultless []int // NOT NULL, with no default
+	required    []int // the same, but for the ENUMs, which take their first member
+	computed    []int // generated, or with a default that is no literal
+	generated   []int
+	stamped     []int // ON UPDATE
 
 	relations atomic.Pointer[relations]
 }
@@ -125,8 +126,11 @@ func (t *Table) bindColumn(position int, b Binder) error {
 		c.formula, t.computed, t.generated = newFormula(e), append(t.computed, position), append(t.generated, position)
 	case definition.Default != "":
 		return t.bindDefault(position, definition.Default, b)
-	case !c.Nullable && c.Type.Base != value.Enum:
-		c.required, t.required = true, append(t.required, position)
+	case !c.Nullable:
+		t.defaultless = append(t.defaultless, position)
+		if c.Type.Base != value.Enum {
+			c.required, t.required = true, append(t.required, position)
+		}
 	}
 	return nil
 }
