@@ -62,6 +62,18 @@ func TestLoadDataWithoutLocalIsStrict(t *testing.T) {
 	require.Empty(t, n.ask("SELECT * FROM t"))
 }
 
+func TestLoadDataKeepsToTheCharacterSetOfTheFile(t *testing.T) {
+	directory := t.TempDir()
+	n := start(t, "mem://", withFiles(directory))
+	n.run("CREATE TABLE t (old VARCHAR(9) CHARACTER SET latin1, s TEXT, j JSON)")
+	writeFile(t, "caf\xe9s\t[1]\n", directory, "rows")
+	n.refuses(1300, "LOAD DATA INFILE 'rows' IGNORE INTO TABLE t (s, j)")
+	n.run("LOAD DATA INFILE 'rows' INTO TABLE t CHARACTER SET binary (old, j)",
+		"SELECT old, j FROM t INTO OUTFILE 'again' CHARACTER SET binary",
+		"LOAD DATA INFILE 'again' INTO TABLE t CHARACTER SET latin1 (@text, j) SET old = @text, s = HEX(@text)")
+	assert.Equal(t, "cafés NULL [1]\ncafés 636166E973 [1]", n.ask("SELECT * FROM t ORDER BY s"))
+}
+
 func TestOutfileLoadsBack(t *testing.T) {
 	n := start(t, "mem://", withFiles(t.TempDir()))
 	n.run("CREATE TABLE t (n INT PRIMARY KEY, s TEXT, b BLOB, at DATETIME(3), d DECIMAL(5,2), e ENUM('x','y'), j JSON)", "CREATE TABLE back LIKE t",

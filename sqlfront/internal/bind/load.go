@@ -38,7 +38,7 @@ func (b *binder) load(n *ast.Load) (err error) {
 		}
 	}
 	for _, name := range names {
-		field, err := ins.field(name)
+		field, err := ins.field(name, file.FieldType())
 		if err != nil {
 			return err
 		}
@@ -58,15 +58,15 @@ func (b *binder) load(n *ast.Load) (err error) {
 }
 
 // field binds one entry of the list of LOAD DATA. That of a generated column is read and dropped.
-func (ins *insertion) field(name ast.ColIdent) (load.Field, error) {
-	text := ins.newColumn(name.String(), load.FieldType, true)
-	field := load.Field{Register: text.Column}
+func (ins *insertion) field(name ast.ColIdent, inFile value.Type) (load.Field, error) {
+	field := load.Field{Type: inFile}
 	isColumn := slices.ContainsFunc(ins.named.columns, func(c column) bool { return strings.EqualFold(c.name, name.String()) })
 	if variable, ok := strings.CutPrefix(name.String(), "@"); ok && !isColumn {
 		if strings.HasPrefix(variable, "@") {
 			return field, sqlerr.New(sqlerr.Syntax, "You have an error in your SQL syntax near '%s'", name.String())
 		}
-		field.Variable = variable
+		text := ins.newColumn(name.String(), field.Type, true)
+		field.Register, field.Variable = text.Column, variable
 		ins.fields = append(ins.fields, column{name: variable, value: text})
 		return field, nil
 	}
@@ -76,7 +76,17 @@ func (ins *insertion) field(name ast.ColIdent) (load.Field, error) {
 	}
 	stored := ins.base.scan.Table.Columns[position]
 	t := stored.Codec.ValueType()
-	switch field.Bytes = t.IsBinary(); {
+	switch {
+	case t.IsBinary():
+		field.Type = value.StringType(-1, value.Binary)
+	case t.IsText():
+		field.Text = true
+	case inFile.IsBinary(): // JSON refuses a binary string.
+		field.Type = load.DefaultFormat.FieldType()
+	}
+	text := ins.newColumn(name.String(), field.Type, true)
+	field.Register = text.Column
+	switch {
 	case stored.Generated != "":
 		return field, nil
 	case stored.Nullable && (stored.Default == "" || stored.Default == "NULL"):

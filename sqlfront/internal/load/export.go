@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/dolthub/go-mysql-server/sql"
+
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
@@ -86,6 +88,9 @@ func (x *exporter) appendLine(line []byte, row []value.Value) []byte {
 func (x *exporter) text(v value.Value, t value.Type) string {
 	if v.IsNull() {
 		return ""
+	}
+	if x.Charset == sql.CharacterSet_binary {
+		return x.ctx.ToBytes(v, t)
 	}
 	text := x.ctx.ToText(v, t)
 	if x.converts() && !t.IsBinary() {

@@ -50,6 +50,14 @@ func (f *Format) Complete(charsetName string) error {
 	return nil
 }
 
+// FieldType returns the type of the file's strings.
+func (f *Format) FieldType() value.Type {
+	if f.Charset == sql.CharacterSet_Unspecified {
+		return value.StringType(-1, value.DefaultCollation)
+	}
+	return value.StringType(-1, f.Charset.DefaultCollation())
+}
+
 func (f *Format) converts() bool {
 	return f.Charset != sql.CharacterSet_Unspecified && f.Charset != sql.CharacterSet_binary
 }

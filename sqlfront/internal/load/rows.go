@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"unicode/utf8"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
@@ -12,9 +13,6 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
-
-// FieldType is the type of a field.
-var FieldType = value.StringType(-1, value.DefaultCollation)
 
 const byteOrderMark = "\uFEFF"
 
@@ -33,8 +31,10 @@ type Field struct {
 	Register expr.ColumnID
 	// Variable, if it is not empty, names a user variable that gets it too.
 	Variable string
-	// Bytes marks the field of a binary column, which has no character set.
-	Bytes bool
+	// Type is that of the field's string: see [Format.FieldType].
+	Type value.Type
+	// Text marks the field of a column of text, which must be in the file's character set.
+	Text bool
 	// Absent is the value for a line that ends early. It is not the column's default.
 	Absent value.Value
 }
@@ -109,11 +109,11 @@ func (r *Rows) readLine() (err error) {
 		if text, null, found := r.reader.field(); !found {
 			v, err = field.Absent, r.complain(tooFewFields, "Row %d doesn't contain data for all columns")
 		} else if !null {
-			v = r.decode(text, field.Bytes)
+			v, err = r.decode(text, field)
 		}
 		r.env.Columns[field.Register] = v
 		if field.Variable != "" && err == nil {
-			r.host.SetVariable(field.Variable, v, FieldType)
+			r.host.SetVariable(field.Variable, v, field.Type)
 		}
 	}
 	if err == nil && r.reader.skipLine() {
@@ -125,18 +125,29 @@ func (r *Rows) readLine() (err error) {
 // textsSize is how much is allocated at a time for the fields.
 const textsSize = 32 << 10
 
-func (r *Rows) decode(text []byte, bytes bool) value.Value {
-	if !bytes && r.converts() {
-		if decoded, ok := value.Decode(string(text), r.Charset); ok {
-			return value.String(decoded)
+// decode fails even under IGNORE: a file in another character set would lose the rest of each field from its first accent on.
+func (r *Rows) decode(text []byte, field *Field) (value.Value, error) {
+	valid := true
+	switch {
+	case field.Type.IsBinary():
+	case r.converts():
+		var decoded string
+		if decoded, valid = value.Decode(string(text), r.Charset); valid {
+			return value.String(decoded), nil
 		}
+	case field.Text:
+		valid = utf8.Valid(text)
+	}
+	if !valid && field.Text {
+		const message = "Invalid %s character string at row %d; name the file's CHARACTER SET"
+		return value.Value{}, sqlerr.New(value.InvalidString, message, field.Type.Collation.CharacterSet(), r.number)
 	}
 	if len(text) > cap(r.texts)-len(r.texts) {
 		r.texts = make([]byte, 0, max(textsSize, len(text)))
 	}
 	start := len(r.texts)
 	r.texts = append(r.texts, text...)
-	return value.Bytes(r.texts[start:])
+	return value.Bytes(r.texts[start:]), nil
 }
 
 // complain returns a fault in a line, or makes a warning of it.
