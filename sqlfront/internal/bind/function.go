@@ -78,5 +78,5 @@ func (f *Function) bind(_ *expr.Builder, args []*expr.Expr) (*expr.Expr, error) 
 		}
 		return f.Call(env, values, args)
 	}
-	return &expr.Expr{Type: f.Returns, Nullable: true, Strength: expr.Implicit, Eval: eval}, nil
+	return &expr.Expr{Type: f.Returns, Nullable: true, Strength: expr.Coercible, Eval: eval}, nil
 }

@@ -99,11 +99,11 @@ func (b *binder) unifyRows(rows [][]*expr.Expr) ([]*expr.Expr, error) {
 		for i, row := range rows {
 			values[i] = row[position]
 		}
-		t, err := b.x.Unify(values...)
+		t, strength, err := b.x.Unify(values...)
 		if err != nil {
 			return nil, err
 		}
-		like[position] = &expr.Expr{Type: t}
+		like[position] = &expr.Expr{Type: t, Strength: strength}
 		for _, row := range rows {
 			row[position] = b.x.Convert(row[position], t)
 			like[position].Nullable = like[position].Nullable || row[position].Nullable
@@ -119,7 +119,7 @@ func (b *binder) combine(operator setOperator, like []*expr.Expr, branches []*qu
 	}
 	q := &query{number: branches[0].number, first: branches[0].first}
 	for i, name := range branches[0].names {
-		q.add(name, b.newColumn(name, like[i].Type, like[i].Nullable), Origin{})
+		q.add(name, b.columnLike(name, like[i]), Origin{})
 	}
 	node.Columns, q.Root = columnIDs(q.Outputs), node
 	if operator == (setOperator{logical.Union, false}) {
@@ -170,7 +170,7 @@ func (b *binder) values(n *ast.ValuesStatement) (*query, error) {
 	q := &query{number: b.scope.number}
 	for i, e := range like {
 		name := "column_" + strconv.Itoa(i)
-		q.add(name, b.newColumn(name, e.Type, e.Nullable), Origin{})
+		q.add(name, b.columnLike(name, e), Origin{})
 	}
 	node.Columns, q.Root = columnIDs(q.Outputs), node
 	return q, nil

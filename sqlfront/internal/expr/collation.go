@@ -170,13 +170,21 @@ func (b *Builder) CommonType(operation string, args ...*Expr) (value.Type, Stren
 	return t, strength, err
 }
 
-// Unify returns the type of a column of UNION or VALUES.
-func (b *Builder) Unify(branches ...*Expr) (value.Type, error) {
+// Unify returns the type of a column of UNION or VALUES, and the strength of its collation.
+func (b *Builder) Unify(branches ...*Expr) (value.Type, Strength, error) {
 	t, strength, err := b.CommonType("UNION", branches...)
 	if err != nil || strength == Mixed && !slices.ContainsFunc(branches, func(e *Expr) bool { return e.Strength == Mixed }) {
-		return t, errCollationsOf("UNION")
+		return t, strength, errCollationsOf("UNION")
 	}
-	return t, nil
+	return t, strengthOf(t, strength), nil
+}
+
+// Yielding returns a string whose collation gives way to a column's, as a literal's does.
+func (b *Builder) Yielding(e *Expr) *Expr {
+	bind := func(_ *Builder, args []*Expr) (*Expr, error) {
+		return &Expr{Type: args[0].Type, Nullable: args[0].Nullable, Strength: Coercible, Eval: args[0].Eval}, nil
+	}
+	return b.must(&Function{Name: "yielding", Bind: bind, Spell: unseen, Strict: true}, e)
 }
 
 // Collate is the COLLATE clause.

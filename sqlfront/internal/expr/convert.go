@@ -2,9 +2,11 @@ package expr
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dolthub/go-mysql-server/sql"
 
+	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 	"github.com/layersql/layersql/sqlfront/internal/value"
 )
 
@@ -32,6 +34,8 @@ func (b *Builder) Convert(e *Expr, t value.Type) *Expr {
 		from, eval := args[0].Type, args[0].Eval
 		if args[0].mayChangeType() {
 			eval = args[0].Function.readAs(t)
+		} else if t.IsText() && from.IsText() && !t.Keeps(from) {
+			eval = Strict1(args[0], func(_ *Env, v value.Value) (value.Value, error) { return recoded(v, from, t) })
 		} else if !t.Keeps(from) {
 			eval = Strict1(args[0], func(env *Env, v value.Value) (value.Value, error) { return env.Convert(v, from, t), nil })
 		}
@@ -39,6 +43,19 @@ func (b *Builder) Convert(e *Expr, t value.Type) *Expr {
 		return &Expr{Type: t, Nullable: nullable, Strength: max(args[0].Strength, Coercible), Eval: eval}, nil
 	}
 	return b.memoized(b.must(&Function{Name: "as", Bind: bind, Spell: unseen, Strict: true}, e))
+}
+
+const impossibleConversion sqlerr.Code = 3854
+
+// recoded takes text to another character set. Nobody asked for that, so no character may be lost.
+func recoded(v value.Value, from, to value.Type) (value.Value, error) {
+	set := to.Collation.CharacterSet()
+	text, loss := value.Encodable(v.Str(), set)
+	if loss != value.NoLoss {
+		const message = "Cannot convert string '%.32s' from %s to %s"
+		return v, sqlerr.New(impossibleConversion, message, strings.ToValidUTF8(v.Str(), "?"), from.Collation.CharacterSet(), set)
+	}
+	return value.String(text), nil
 }
 
 // Store converts e as a column of type t would, with that column's errors and warnings.

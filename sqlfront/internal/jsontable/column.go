@@ -94,6 +94,8 @@ func (c *Column) convert(ctx *value.Context, part any) (value.Value, error) {
 	switch {
 	case loss.IsSlight():
 		return stored, nil
+	case c.Type.HasDate() && stored.Int() != c.Type.Zero().Int(): // Something follows the date, such as the Z of ISO 8601.
+		return stored, nil
 	case c.Type.IsNumber() && loss != value.OutOfRange:
 		const message = "Invalid JSON value for CAST to %s from column %s at row 1"
 		return stored, sqlerr.New(value.InvalidJSONCast, message, castName(c.Type), c.Name)

@@ -12,6 +12,9 @@ import (
 func (r *Result) AppendText(b []byte, column int) []byte {
 	t, v, settings := &r.Columns[column].Type, r.row[column], r.conn.Settings()
 	switch kind := v.Kind(); {
+	case kind == value.KindJSON && settings.Results != sql.CharacterSet_utf8mb4:
+		set := field.TextCollation(value.StringType(-1, value.DefaultCollation), settings.Results).CharacterSet()
+		return append(b, value.Encode(r.printing.ToText(v, *t), set)...)
 	case kind != value.KindString && kind != value.KindMember:
 		r.printing.Zone = settings.TimeZone
 		return value.AppendText(b, v, *t, &r.printing)

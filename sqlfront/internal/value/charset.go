@@ -162,8 +162,9 @@ func PadToCharacter(bytes string, set sql.CharacterSetID) string {
 
 // ToBytes reads v as a string in its own character set.
 func (c *Context) ToBytes(v Value, t Type) string {
-	if t.IsText() {
-		return Encode(v.Str(), t.Collation.CharacterSet())
+	// Text in a subset of UTF-8 has its bytes already. A literal may have any others too, on its way to a BLOB.
+	if set := t.Collation.CharacterSet(); t.IsText() && !isUTF8(set) && set != sql.CharacterSet_ascii {
+		return Encode(v.Str(), set)
 	}
 	return c.ToText(v, t)
 }

@@ -18,7 +18,7 @@ func Unify(types ...Type) Type {
 	first := types[0]
 	switch {
 	case all(func(t Type) bool { return t == first }) && !first.IsString():
-		first.Zerofill = false
+		first.Zerofill, first.Boolean = false, false
 		return first
 	case all(Type.IsNumber):
 		return unifyNumbers(types)

@@ -154,6 +154,9 @@ func (r *Row) store(position int, v value.Value, from *value.Type) error {
 func (r *Row) storeIn(ctx *value.Context, position int, v value.Value, from *value.Type) error {
 	c := &r.table.Columns[position]
 	stored, loss := value.Store(ctx, v, *from, c.Type)
+	if err := ctx.Failure(); err != nil {
+		return err
+	}
 	if loss != value.NoLoss {
 		if err := ctx.Report(loss, v, *from, value.Target{Name: c.Name, Type: c.Type, Row: r.rules.row}); err != nil {
 			return err

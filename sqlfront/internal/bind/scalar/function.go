@@ -114,7 +114,10 @@ func (b binder) char(n *ast.CharExpr) (*expr.Expr, error) {
 	if err != nil || n.Type == "" {
 		return e, err
 	}
-	return b.using(e, n.Type)
+	if e, err = b.using(e, n.Type); err != nil {
+		return nil, err
+	}
+	return b.Yielding(e), nil
 }
 
 func (b binder) using(e *expr.Expr, set string) (*expr.Expr, error) {
