@@ -68,6 +68,12 @@ func (b *binder) aggregate(name string, distinct bool, trees []ast.Expr, order a
 			}
 		}
 	}
+	if name == "group_concat" && distinct && len(order) == 0 {
+		// MySQL gives distinct values in their own order.
+		for _, arg := range args {
+			call.Order = append(call.Order, logical.SortKey{Value: arg})
+		}
+	}
 	options := expr.AggregateOptions{Separator: separator}
 	for _, key := range call.Order {
 		options.OrderBy = append(options.OrderBy, expr.Order{Value: key.Value, Descending: key.Descending})

@@ -60,6 +60,7 @@ type pieces struct {
 	all  []piece
 	size int64 // of the texts and the separators between them
 	keys int64 // their size
+	kept int64 // size after the last trim
 }
 
 func (s *pieces) Add(env *Env) error {
@@ -88,7 +89,28 @@ func (s *pieces) Add(env *Env) error {
 	}
 	s.all = append(s.all, piece{string(key), strings.Clone(v.Str())})
 	s.size, s.keys = s.size+int64(len(v.Str())), s.keys+int64(len(key))
+	if len(s.OrderBy) > 0 && s.size/2 > max(limit, s.kept) {
+		s.trim(limit)
+	}
 	return nil
+}
+
+func (s *pieces) sort() {
+	slices.SortStableFunc(s.all, func(x, y piece) int { return strings.Compare(x.key, y.key) })
+}
+
+// trim drops the pieces that sort after the one in which the result is cut.
+func (s *pieces) trim(limit int64) {
+	s.sort()
+	for last := len(s.all) - 1; last > 0; last-- {
+		rest := s.size - int64(len(s.Separator)+len(s.all[last].text))
+		if rest <= limit {
+			break
+		}
+		s.size, s.keys = rest, s.keys-int64(len(s.all[last].key))
+		s.all = slices.Delete(s.all, last, last+1)
+	}
+	s.kept = s.size
 }
 
 func (s *pieces) Result(env *Env) (value.Value, error) {
@@ -96,7 +118,7 @@ func (s *pieces) Result(env *Env) (value.Value, error) {
 	if len(s.all) == 0 || err != nil {
 		return value.Value{}, err
 	}
-	slices.SortStableFunc(s.all, func(x, y piece) int { return strings.Compare(x.key, y.key) })
+	s.sort()
 	out := make([]byte, 0, min(s.size, limit))
 	for i, p := range s.all {
 		if i > 0 {
@@ -113,7 +135,7 @@ func (s *pieces) Result(env *Env) (value.Value, error) {
 	return value.Bytes(out), nil
 }
 
-func (s *pieces) Reset()      { s.all, s.size, s.keys = s.all[:0], 0, 0 }
+func (s *pieces) Reset()      { s.all, s.size, s.keys, s.kept = s.all[:0], 0, 0, 0 }
 func (s *pieces) Size() int64 { return smallState + s.size + s.keys + 32*int64(len(s.all)) }
 
 // element evaluates an argument as a part of a document, and estimates its size.
