@@ -256,8 +256,7 @@ func (m *machine) requireKeyAfter(t *rapid.T, from []byte, n int64) {
 		require.Greater(t, string(key), string(from))
 		require.LessOrEqual(t, int64(len(between(m.rows, from, key))), layers*n)
 	}
-	cold := *m.tree
-	cold.cache = NewCache(m.packs, 1<<20)
+	cold := NewTree(NewCache(m.packs, 1<<20), m.tree.Root())
 	cold.KeyAfter(from, n)
 	require.Zero(t, cold.cache.Stats().Bytes)
 }

@@ -64,7 +64,7 @@ func TestASplitScanGivesTheSameRowsAndWarnings(t *testing.T) {
 		"SELECT SUM(i) FROM t WHERE s > 5",
 		"SELECT GROUP_CONCAT(n.i, name) FROM n STRAIGHT_JOIN t ON t.i > n.i LEFT JOIN few ON k = g + n.i WHERE n.i < 4",
 		late + "i + 0 > @low",
-		late + "(WITH RECURSIVE r (d) AS (SELECT 0.0 UNION ALL SELECT 1 + t.i / 8 FROM r WHERE d = 0) SELECT MAX(d) FROM r) > 0",
+		late + "(WITH RECURSIVE r (d) AS (SELECT 0.0 UNION ALL SELECT 1 + t.i % 8 / 8 FROM r WHERE d = 0) SELECT MAX(d) FROM r) > 0",
 		late + "i + 0 > @@global.max_connections * 2",
 		late + "MONTHNAME(FROM_DAYS(730000 + i)) = 'Mai'",
 		late + "EXISTS (SELECT 1 FROM own WHERE k = t.i)",
