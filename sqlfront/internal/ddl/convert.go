@@ -22,7 +22,7 @@ func asCopied(ctx *value.Context, v value.Value, from, to value.Type) (value.Val
 		bits := value.Uint(n.Bits())
 		return bits, value.TypeOfValue(bits, value.DefaultCollation)
 	case from.IsNumber() && to.Base == value.JSON,
-		from.IsNumber() && !from.IsInteger() && to.HasMembers(),
+		from.IsNumber() && to.HasMembers(),
 		from.IsFloat() && isString(to):
 		text := value.String(string(value.AppendText(nil, v, from, ctx)))
 		return text, value.TypeOfValue(text, value.DefaultCollation)

@@ -13,6 +13,15 @@ ALTER TABLE t MODIFY flag BIT(8), MODIFY n JSON, MODIFY at BIGINT, MODIFY bits T
 SELECT flag + 0, LENGTH(word), JSON_TYPE(n), price, ratio, at, bits FROM t;
 -- => 1 | 4 | INTEGER | 1.50 | 1.23456789 | 20200103000000 | A
 
+-- An integer becomes the member that spells it. Only if there is none is it a position, or a set of them.
+CREATE TABLE coded (flag TINYINT, rating INT, kind INT, tags INT, born YEAR);
+INSERT INTO coded VALUES (1, 1, 2, 3, 2020), (1, 2, 1, 0, 2021);
+ALTER TABLE coded MODIFY flag ENUM('0', '1'), MODIFY rating SET('2', '1'), MODIFY kind ENUM('a', 'b'), MODIFY tags SET('a', 'b');
+ALTER TABLE coded MODIFY born ENUM('2021', '2020');
+SELECT flag, rating, kind, QUOTE(tags), born FROM coded ORDER BY kind;
+-- => 1 | 2 | a | '' | 2021
+-- => 1 | 1 | b | 'a,b' | 2020
+
 -- Old rows may have the zero TIMESTAMP, and no other zero date.
 ALTER TABLE t ADD born DATETIME NOT NULL;
 -- !! 1292
