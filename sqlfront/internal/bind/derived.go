@@ -130,6 +130,9 @@ func (b *binder) viewQuery(name engine.Name, spec *ast.ViewSpec, lock rowLock) (
 	return b.query(spec.ViewExpr)
 }
 
+// inViewText reports whether the query is a view's, or is about to become one's.
+func (b *binder) inViewText() bool { return len(b.view.open) > 0 || b.meaning != nil }
+
 // insideView takes on a view's database and rights, and returns the function that undoes that.
 func (b *binder) insideView(name engine.Name, spec *ast.ViewSpec) (leave func()) {
 	view, database, tables, special := b.view, b.Database, b.tables, b.special

@@ -71,6 +71,7 @@ type column struct {
 	// invisible leaves it out of *.
 	invisible bool
 	// namesResult says that a result has its name as it is spelled here, and not as the query spells it.
+	// A view's own query keeps its spelling.
 	namesResult bool
 	origin      Origin
 }

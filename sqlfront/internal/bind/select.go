@@ -164,7 +164,7 @@ func (b *binder) listItems(n *ast.Select) error {
 			if name, ok := unparenthesized(e.Expr).(*ast.ColName); ok && b.programVariable(name) == nil {
 				i.column, _ = s.from.find(name, fieldList) // Binding the item reports any error.
 				b.noteReference(name, s, i.column)
-				if i.column != nil && i.column.namesResult && e.As.IsEmpty() {
+				if i.column != nil && i.column.namesResult && e.As.IsEmpty() && !b.inViewText() {
 					i.name = i.column.name
 				}
 			}

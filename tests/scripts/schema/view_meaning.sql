@@ -71,3 +71,9 @@ CREATE TABLE labels SELECT ABC, table_name FROM spelled, information_schema.tabl
 SELECT column_name FROM information_schema.columns WHERE table_name = 'labels' ORDER BY ordinal_position;
 -- => Abc
 -- => TABLE_NAME
+
+-- A view's own columns are spelled as its query has them.
+CREATE VIEW respelled AS SELECT ABC, q.* FROM spelled, (SELECT table_name FROM information_schema.tables) q;
+SELECT column_name FROM information_schema.columns WHERE table_name = 'respelled' ORDER BY ordinal_position;
+-- => ABC
+-- => table_name
