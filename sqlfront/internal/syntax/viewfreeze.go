@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	ast "github.com/dolthub/vitess/go/vt/sqlparser"
 )
@@ -59,7 +60,7 @@ func FreezeView(statement string, mode Mode, database string, resolve func(ast.S
 	r.freezeJoins(tree, meaning)
 	for _, block := range namingBlocks(tree) {
 		for _, each := range block.SelectExprs {
-			if item, ok := each.(*ast.AliasedExpr); ok && meaning.Names[item] != "" {
+			if item, ok := each.(*ast.AliasedExpr); ok && needsName(tree, block, meaning.Names[item]) {
 				r.keepName(parsed.itemTokens(item), meaning.Names[item])
 			}
 		}
@@ -165,6 +166,18 @@ func appendBlocks(blocks []*ast.Select, tree ast.SelectStatement) []*ast.Select 
 		}
 	}
 	return blocks
+}
+
+// longestColumnName is in characters.
+const longestColumnName = 64
+
+// needsName reports whether a result of a block must keep the name that its text gave it. One that is too long for the view's
+// column has been replaced there, and MySQL would refuse it as an alias when it restores a dump.
+func needsName(tree ast.SelectStatement, block *ast.Select, name string) bool {
+	if utf8.RuneCountInString(name) <= longestColumnName || !slices.Contains(appendBlocks(nil, tree), block) {
+		return name != ""
+	}
+	return slices.ContainsFunc(nodesOf[*ast.ColName](tree), func(c *ast.ColName) bool { return c.Name.EqualString(name) })
 }
 
 // keepName gives an item an alias if its text has been edited.

@@ -56,6 +56,13 @@ CREATE VIEW remarked AS SELECT RANK() OVER () /* first */ AS r -- second
 SELECT view_definition LIKE '%first%' OR view_definition LIKE '%second%' FROM information_schema.views WHERE table_name = 'remarked';
 -- => 0
 
+-- Nor has it an alias that is too long for a column, which MySQL would not restore.
+CREATE VIEW lengthy AS SELECT SUM(c) OVER (PARTITION BY a ORDER BY c ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) FROM u;
+SELECT view_definition LIKE '%SUM(c)%' FROM information_schema.views WHERE table_name = 'lengthy';
+-- => 0
+SELECT Name_exp_1 FROM lengthy;
+-- => 3
+
 -- ALTER VIEW keeps the clauses that it does not give, and CREATE OR REPLACE does not.
 CREATE ALGORITHM = TEMPTABLE DEFINER = ann@elsewhere SQL SECURITY INVOKER VIEW guarded AS SELECT 1 AS x;
 ALTER VIEW guarded AS SELECT 2 AS x;
