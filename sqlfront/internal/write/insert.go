@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/layersql/layersql/sqlfront/internal/codec"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
@@ -173,7 +174,7 @@ func (w *Writer) setCell(t *target, position int, cell *Cell) error {
 		return t.row.Set(position, v, &cell.Expr.Type)
 	case cell.Type != nil:
 		return t.row.Set(position, cell.Literal, cell.Type)
-	case t.Columns[position].required:
+	case slices.Contains(t.defaultless, position):
 		return t.row.setDefault(position)
 	}
 	return nil

@@ -16,3 +16,8 @@ SELECT id, QUOTE(code), kind FROM t ORDER BY id;
 -- => 1 | 'c1' | a
 -- => 2 | 'c2' | a
 -- => 4 | '' | a
+
+-- DEFAULT gives an ENUM its first member, which the trigger sees.
+INSERT INTO t (id, code, kind) VALUES (5, 'e', DEFAULT);
+SELECT @seen;
+-- => ["e", "a", 3]
