@@ -214,6 +214,7 @@ func oneRow(cells ...cell) Shown {
 	shown := Shown{Table: result.Table{Rows: []row{nil}}}
 	for _, c := range cells {
 		column := optional(varchar(c.name, uint32(max(len(c.value.Str()), 1024))))
+		column.Type.Collation = sql.Collation_utf8mb4_general_ci // A definition may hold any character, and a dump asks for it unconverted.
 		if c.value.Kind() == value.KindInstant {
 			column = timestamp(c.name, triggerScale)
 		}

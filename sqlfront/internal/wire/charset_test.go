@@ -62,6 +62,18 @@ func TestLatin1IsConverted(t *testing.T) {
 	require.Equal(t, "éé", plain.ask("SELECT CONCAT(CONVERT(@a USING utf8mb4), @b)"))
 }
 
+func TestDefinitionsKeepEveryCharacterForADump(t *testing.T) {
+	c := newFixture(t).login(t)
+	c.run("USE app", "CREATE TABLE faces (s VARCHAR(9) CHECK (s <> '😀'))", "CREATE VIEW smile AS SELECT '😀' AS s",
+		"CREATE TRIGGER smiling BEFORE INSERT ON faces FOR EACH ROW SET NEW.s = '😀'", "CREATE PROCEDURE greet() DO '😀'",
+		"SET character_set_results = binary")
+	for _, object := range []string{"TABLE faces", "VIEW smile", "TRIGGER smiling", "PROCEDURE greet"} {
+		c.send(mysql.ComQuery, []byte("SHOW CREATE "+object))
+		packets, _ := c.rows()
+		require.Contains(t, packets[len(packets)-1], "'😀'")
+	}
+}
+
 func TestADatetimeParameterKeepsItsOffset(t *testing.T) {
 	c := newFixture(t).login(t)
 	c.run("SET time_zone = '+01:00'", "CREATE TABLE app.moments (at DATETIME)")
