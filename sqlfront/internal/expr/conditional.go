@@ -96,6 +96,25 @@ func (b *Builder) matcher(operation string, subject, test *Expr) (matcher, error
 	if err != nil {
 		return nil, err
 	}
+	return b.matcherIn(domain, subject, test), nil
+}
+
+// caseMatcher is the matcher of a WHEN. Unlike =, it reads a document as a number beside a number, and otherwise as its text.
+func (b *Builder) caseMatcher(subject, test *Expr) (matcher, error) {
+	switch {
+	case subject.Type.Base != value.JSON && test.Type.Base != value.JSON:
+		return b.matcher("case", subject, test)
+	case subject.Type.IsNumber() || test.Type.IsNumber():
+		return b.matcherIn(value.Domain{Kind: value.KindFloat}, subject, test), nil
+	}
+	domain, err := b.domainOf("case", b.AsString(subject), b.AsString(test))
+	if err != nil {
+		return nil, err
+	}
+	return b.matcherIn(domain, subject, test), nil
+}
+
+func (b *Builder) matcherIn(domain value.Domain, subject, test *Expr) matcher {
 	_, convert := inDomain(subject.Type, domain)
 	candidate := b.InDomain(test, domain).Eval
 	return func(env *Env, v value.Value) (bool, error) {
@@ -104,7 +123,7 @@ func (b *Builder) matcher(operation string, subject, test *Expr) (matcher, error
 			v, err = convert(env, v, subject.Type)
 		}
 		return err == nil && domain.Compare(v, other) == 0, err
-	}, nil
+	}
 }
 
 func bindSubjectCase(b *Builder, args []*Expr) (*Expr, error) {
@@ -112,7 +131,7 @@ func bindSubjectCase(b *Builder, args []*Expr) (*Expr, error) {
 	e, results, err := b.choice("case", branches)
 	matchers := make([]matcher, len(tests))
 	for i := 0; i < len(tests) && err == nil; i++ {
-		matchers[i], err = b.matcher("case", args[0], tests[i])
+		matchers[i], err = b.caseMatcher(args[0], tests[i])
 	}
 	if err != nil {
 		return nil, err
