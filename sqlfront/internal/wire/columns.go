@@ -6,6 +6,7 @@ import (
 	"github.com/layersql/layersql/sqlfront/internal/charset"
 	"github.com/layersql/layersql/sqlfront/internal/field"
 	"github.com/layersql/layersql/sqlfront/internal/pipeline"
+	"github.com/layersql/layersql/sqlfront/internal/variables"
 )
 
 // layout is the description of a result's columns, encoded once for as long as
@@ -13,20 +14,27 @@ import (
 type layout struct {
 	binary bool // rows go in the format of prepared statements
 
-	first   *pipeline.Column
-	charset sql.CharacterSetID
-	fields  []field.Field
-	packets writer
+	first     *pipeline.Column
+	charset   sql.CharacterSetID
+	collation sql.CollationID // the connection's
+	fields    []field.Field
+	packets   writer
 }
 
-func (l *layout) describe(columns []pipeline.Column, results sql.CharacterSetID) {
-	if len(columns) == len(l.fields) && (len(columns) == 0 || l.first == &columns[0]) && l.charset == results {
+func (l *layout) describe(columns []pipeline.Column, settings *variables.Settings) {
+	results, collation := settings.Results, settings.Collation
+	sameColumns := len(columns) == len(l.fields) && (len(columns) == 0 || l.first == &columns[0])
+	if sameColumns && l.charset == results && l.collation == collation {
 		return
 	}
-	l.charset, l.fields, l.packets.buffer = results, l.fields[:0], l.packets.buffer[:0]
+	l.charset, l.collation = results, collation
+	l.fields, l.packets.buffer = l.fields[:0], l.packets.buffer[:0]
 	for i := range columns {
 		l.first = &columns[0]
 		f := field.Describe(&columns[i], results)
+		if f.Collation != sql.Collation_binary && collation.CharacterSet() == results && results != sql.CharacterSet_binary {
+			f.Collation = collation // A driver may know the width of a character only in the collation that it asked for.
+		}
 		l.fields = append(l.fields, f)
 		l.packets.end(appendColumn(l.packets.begin(), &columns[i], f, results))
 	}

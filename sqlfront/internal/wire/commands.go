@@ -136,7 +136,7 @@ func (c *conn) listFields(body []byte) {
 		c.writeError(err)
 		return
 	}
-	c.textLayout.describe(columns, c.session.Settings().Results)
+	c.textLayout.describe(columns, c.session.Settings())
 	for i, f := range c.textLayout.fields {
 		c.out.end(append(appendColumn(c.out.begin(), &columns[i], f, c.textLayout.charset), nullValue)) // no default value
 	}

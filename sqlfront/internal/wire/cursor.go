@@ -24,7 +24,7 @@ type cursor struct {
 
 func (c *conn) openCursor(s *statement, r *pipeline.Result) {
 	columns := r.Columns
-	s.layout.describe(columns, c.session.Settings().Results)
+	s.layout.describe(columns, c.session.Settings())
 	s.cursor = &cursor{}
 	err := c.fillCursor(s, r)
 	if err != nil {

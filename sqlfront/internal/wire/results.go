@@ -60,7 +60,7 @@ func (c *conn) writeResult(r *pipeline.Result, l *layout) error {
 }
 
 func (c *conn) writeColumns(columns []pipeline.Column, l *layout) {
-	l.describe(columns, c.session.Settings().Results)
+	l.describe(columns, c.session.Settings())
 	c.out.end(appendCount(c.out.begin(), uint64(len(columns))))
 	c.out.replay(l.packets.buffer)
 }

@@ -59,7 +59,7 @@ func (c *conn) prepare(text string) {
 		c.writeSeparator(0)
 	}
 	if len(columns) > 0 {
-		s.layout.describe(columns, c.session.Settings().Results)
+		s.layout.describe(columns, c.session.Settings())
 		c.out.replay(s.layout.packets.buffer)
 		c.writeSeparator(0)
 	}
