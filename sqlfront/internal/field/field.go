@@ -57,7 +57,10 @@ func Describe(column *result.Column, results sql.CharacterSetID) Field {
 	switch {
 	case t.IsText():
 		f.Collation = TextCollation(t, results)
-		length *= f.Collation.CharacterSet().MaxLength()
+		// A TEXT column's size is in bytes already, and they grow only if they are converted.
+		if t.Base != value.Text || computed || converts(results) {
+			length *= f.Collation.CharacterSet().MaxLength()
+		}
 	case t.IsString(), t.IsNumber() && computed:
 		f.Flags |= IsBinary
 	}
@@ -86,8 +89,12 @@ func (f *Field) flagIf(applies bool, flag Flags) {
 
 // TextCollation returns the collation in which a connection receives the text of a type.
 func TextCollation(t value.Type, results sql.CharacterSetID) sql.CollationID {
-	if results == sql.CharacterSet_Unspecified || results == sql.CharacterSet_binary {
+	if !converts(results) {
 		return t.Collation
 	}
 	return sql.CollationID(results) // A character set has the id of its default collation.
+}
+
+func converts(results sql.CharacterSetID) bool {
+	return results != sql.CharacterSet_Unspecified && results != sql.CharacterSet_binary
 }

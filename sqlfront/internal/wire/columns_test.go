@@ -34,3 +34,14 @@ func TestTextIsDescribedInTheConnectionsCollation(t *testing.T) {
 	c.run("SET character_set_results = latin1")
 	require.Equal(t, sql.Collation_latin1_swedish_ci, c.described("SELECT 'a'").Collation)
 }
+
+func TestTextGrowsOnlyIfItIsConverted(t *testing.T) {
+	c := newFixture(t).login(t)
+	c.run("CREATE TABLE app.notes (body TEXT, title VARCHAR(10))")
+	for results, want := range map[string]uint32{"NULL": 65535, "binary": 65535, "latin1": 65535, "utf8mb4": 262140} {
+		c.run("SET character_set_results = " + results)
+		require.Equal(t, want, c.described("SELECT body FROM app.notes").Length, results)
+	}
+	c.run("SET character_set_results = NULL")
+	require.EqualValues(t, 40, c.described("SELECT title FROM app.notes").Length)
+}
