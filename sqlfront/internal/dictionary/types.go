@@ -14,7 +14,7 @@ func typeOf(c *codec.Column) value.Type {
 // measures are the columns that describe a type in COLUMNS, ROUTINES and PARAMETERS.
 var measures = columns{
 	optional(longText("DATA_TYPE")), optional(bigint("CHARACTER_MAXIMUM_LENGTH")), optional(bigint("CHARACTER_OCTET_LENGTH")),
-	optional(count("NUMERIC_PRECISION")), optional(count("NUMERIC_SCALE")), optional(ordinal("DATETIME_PRECISION")),
+	optional(ordinal("NUMERIC_PRECISION")), optional(ordinal("NUMERIC_SCALE")), optional(ordinal("DATETIME_PRECISION")),
 	optional(identifier("CHARACTER_SET_NAME")), optional(identifier("COLLATION_NAME")),
 }
 

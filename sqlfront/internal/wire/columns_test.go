@@ -45,3 +45,12 @@ func TestTextGrowsOnlyIfItIsConverted(t *testing.T) {
 	c.run("SET character_set_results = NULL")
 	require.EqualValues(t, 40, c.described("SELECT title FROM app.notes").Length)
 }
+
+// JDBC drivers compute COLUMN_SIZE in this way.
+func TestAColumnsSizeIsAnInteger(t *testing.T) {
+	c := newFixture(t).login(t)
+	for _, table := range []string{"columns", "parameters", "routines"} {
+		query := "SELECT IFNULL(numeric_precision, character_maximum_length) FROM information_schema." + table + " LIMIT 0"
+		require.Equal(t, field.LongLong, c.described(query).Type, table)
+	}
+}
