@@ -25,6 +25,27 @@ func TestCounts(t *testing.T) {
 	}
 }
 
+func TestInsertIDFollowsOnlyCallsThatRan(t *testing.T) {
+	both(t, "", func(t *testing.T, db *sql.DB) {
+		db.SetMaxOpenConns(1)
+		exec(t, db, "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT)")
+		const upsert = "INSERT INTO t VALUES (40, 0) ON DUPLICATE KEY UPDATE id = LAST_INSERT_ID(id)"
+		for _, step := range []struct {
+			statement string
+			id        int64
+		}{
+			{"INSERT INTO t (v) VALUES (6)", 1},
+			{upsert, 40},
+			{"UPDATE t SET v = LAST_INSERT_ID(v + 1) WHERE id = 1", 7},
+			{"UPDATE t SET v = LAST_INSERT_ID(v + 1) WHERE id = 2", 0},
+			{upsert, 40},
+			{"DELETE FROM t WHERE id = LAST_INSERT_ID(40)", 0},
+		} {
+			require.Equal(t, step.id, must(exec(t, db, step.statement).LastInsertId()), step.statement)
+		}
+	})
+}
+
 func TestErrorsAreMySQLs(t *testing.T) {
 	both(t, "", func(t *testing.T, db *sql.DB) {
 		exec(t, db, "CREATE TABLE t (id INT PRIMARY KEY); INSERT INTO t VALUES (1), (2)")

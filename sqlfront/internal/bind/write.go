@@ -37,8 +37,6 @@ type Change struct {
 	File   *load.File
 	// Targets are the scans whose rows it updates or deletes.
 	Targets []*logical.Scan
-	// SetsInsertID says that it calls LAST_INSERT_ID with an argument.
-	SetsInsertID bool
 	// HidesInsertID says that it inserts through a view that lacks the AUTO_INCREMENT column.
 	HidesInsertID bool
 }
@@ -60,15 +58,7 @@ func Write(c Context, s *syntax.Statement) (_ *Statement, err error) {
 	if err != nil {
 		return nil, err
 	}
-	b.Change.Expressions(func(e *expr.Expr) {
-		b.Outputs = append(b.Outputs, e)
-		e.Walk(func(part *expr.Expr) bool {
-			if part.Function != nil && part.Function.Name == "last_insert_id" && len(part.Args) > 0 {
-				b.Change.SetsInsertID = true
-			}
-			return true
-		})
-	})
+	b.Change.Expressions(func(e *expr.Expr) { b.Outputs = append(b.Outputs, e) })
 	return b.Statement, nil
 }
 

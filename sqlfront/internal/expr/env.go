@@ -21,6 +21,8 @@ type Env struct {
 	Subqueries Subqueries
 	// Ctx reaches the session, and is cancelled by KILL and by time limits.
 	Ctx *sql.Context
+	// SetsInsertID says that the execution has called LAST_INSERT_ID with an argument.
+	SetsInsertID bool
 
 	memos []memo
 	stack []value.Value // the arguments of the calls in progress
@@ -35,6 +37,7 @@ type memo struct {
 
 // Reset readies the Env for an execution with this many columns and memos, all empty.
 func (env *Env) Reset(columns, memos int) {
+	env.SetsInsertID = false
 	env.Columns = slices.Grow(env.Columns[:0], columns)[:columns]
 	env.memos = slices.Grow(env.memos[:0], memos)[:memos]
 	env.stack = env.stack[:0]

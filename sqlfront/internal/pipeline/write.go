@@ -10,6 +10,7 @@ import (
 
 	"github.com/layersql/layersql/sqlfront/internal/bind"
 	"github.com/layersql/layersql/sqlfront/internal/exec"
+	"github.com/layersql/layersql/sqlfront/internal/expr"
 	"github.com/layersql/layersql/sqlfront/internal/logical"
 	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/plan"
@@ -77,7 +78,7 @@ func (c *Conn) write(e *execution, q *candidate, s *plancache.Statement, run *ex
 	if done.Generated != 0 && depth == 0 && c.Settings().InsertID != 0 {
 		c.session.Assign(variables.Assignment{Name: "insert_id", Value: int64(0)})
 	}
-	e.Set = result.Set{Affected: done.Affected, InsertID: c.insertID(s.Change, done), Info: done.Info}
+	e.Set = result.Set{Affected: done.Affected, InsertID: c.insertID(s.Change, &run.Env, done), Info: done.Info}
 	if done.UUID != "" {
 		c.session.GetLastQueryInfo().LastInsertUUID.Store(done.UUID)
 	}
@@ -120,7 +121,8 @@ func (c *Conn) feed(w *write.Writer, q *candidate, change *bind.Change, run *exe
 }
 
 // insertID returns the id for a write's OK packet, and sets LAST_INSERT_ID().
-func (c *Conn) insertID(change *bind.Change, done write.Result) uint64 {
+func (c *Conn) insertID(change *bind.Change, env *expr.Env, done write.Result) uint64 {
+	_, deletes := change.Statement.(*write.Delete)
 	last := &c.session.GetLastQueryInfo().LastInsertId
 	switch {
 	case done.Generated != 0:
@@ -128,7 +130,7 @@ func (c *Conn) insertID(change *bind.Change, done write.Result) uint64 {
 			last.Store(int64(done.Generated))
 		}
 		return done.Generated
-	case change.SetsInsertID:
+	case env.SetsInsertID && !deletes:
 		return uint64(last.Load())
 	}
 	return done.LastGiven

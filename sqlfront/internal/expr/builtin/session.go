@@ -84,6 +84,7 @@ func lastInsertID(_ *call, env *expr.Env, v []value.Value) (value.Value, error) 
 		return value.Uint(uint64(last.Load())), nil
 	}
 	last.Store(v[0].Int())
+	env.SetsInsertID = true
 	return v[0], nil
 }
 
