@@ -74,6 +74,7 @@ func (d *draft) fillInTurn(table rowstore.Table, feed func(m *write.Maker, add f
 		row, err := m.Finish()
 		for err = cmp.Or(err, d.Env.Failure()); err == nil; {
 			if err = d.Txn.Insert(d.ctx, table, row, rowstore.ForUpdate); err == nil {
+				table.Source().AutoIncrement().Observe(m.Last)
 				affected++
 				return nil
 			}

@@ -28,6 +28,7 @@ func (t *Txn) beginChange(ctx context.Context, table Table, row *codec.Row) (cha
 // Insert adds a row. If another row has one of its unique keys, Insert fails with
 // a [*Duplicate]. When existing is ForUpdate, that row is then locked for update and
 // the error has its key, ready for it to be replaced or changed.
+// Neither Insert nor Update moves the AUTO_INCREMENT counter, since a foreign key may yet refuse the row.
 func (t *Txn) Insert(ctx context.Context, table Table, row *codec.Row, existing Lock) error {
 	c, err := t.beginChange(ctx, table, row)
 	if err != nil {
@@ -170,9 +171,6 @@ func (c change) apply(removed, added []entry, existing Lock) error {
 		if err := c.on.Put(c.table.source, e.index.tree, e.key, e.value); err != nil {
 			return err
 		}
-	}
-	if used, ok := c.table.autoIncrementOf(c.row); ok {
-		c.table.source.AutoIncrement().Observe(used)
 	}
 	return nil
 }

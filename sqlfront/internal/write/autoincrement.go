@@ -69,6 +69,13 @@ func (w *Writer) reserve(t *target) (err error) {
 	return err
 }
 
+// raiseCounter moves the table's counter past m.row, which is stored and has passed its foreign keys.
+func (m *member) raiseCounter() {
+	if used, ok := m.row.ownNumber(); ok {
+		m.stored.Source().AutoIncrement().Observe(used)
+	}
+}
+
 // inserted notes that the row in hand is in the table.
 func (n *numbering) inserted(row *Row) {
 	if n.first == 0 {

@@ -163,6 +163,9 @@ func (w *Writer) follow(s *step, a action) error {
 		return err
 	}
 	err := w.updateRelated(s)
+	if err == nil {
+		s.raiseCounter()
+	}
 	if duplicate, ok := errors.AsType[*rowstore.Duplicate](err); ok {
 		parent := s.cause
 		return sqlerr.New(cascadeDuplicate, "Foreign key constraint for table '%s', record '%s' would lead to a duplicate entry "+

@@ -236,6 +236,7 @@ func (t *target) rememberParents() {
 
 func (w *Writer) added(t *target) error {
 	w.tally.inserted++
+	t.raiseCounter()
 	w.numbers.inserted(&t.row)
 	if err := w.fire(t, AfterInsert, nil, &t.row); err != nil {
 		return err

@@ -107,6 +107,7 @@ func (w *Writer) updateRow(t *target, key []byte) error {
 			return w.excuse(err)
 		}
 		w.tally.changed++
+		t.raiseCounter()
 	}
 	if err := w.fire(t, AfterUpdate, old, row); err != nil {
 		return err

@@ -1,0 +1,23 @@
+-- A row that a foreign key refuses does not move the AUTO_INCREMENT counter. Every stored row does.
+CREATE TABLE parent (id INT PRIMARY KEY);
+CREATE TABLE child (id INT AUTO_INCREMENT PRIMARY KEY, p INT, FOREIGN KEY (p) REFERENCES parent (id));
+INSERT INTO parent VALUES (1);
+INSERT INTO child VALUES (2147483647, 9);
+-- !! 1452
+INSERT IGNORE INTO child VALUES (500, 9);
+INSERT INTO child (p) VALUES (1);
+UPDATE child SET id = 600, p = 9;
+-- !! 1452
+INSERT INTO child (p) VALUES (1);
+UPDATE child SET id = 10 WHERE id = 2;
+INSERT INTO child (p) VALUES (1);
+REPLACE INTO child VALUES (20, 1);
+INSERT INTO child (p) VALUES (1);
+INSERT INTO child VALUES (20, 1) ON DUPLICATE KEY UPDATE id = 30;
+INSERT INTO child (p) VALUES (1);
+SELECT GROUP_CONCAT(id ORDER BY id) FROM child;
+-- => 1,10,11,21,30,31
+CREATE TABLE copied (id INT AUTO_INCREMENT PRIMARY KEY) IGNORE SELECT id FROM child;
+INSERT INTO copied VALUES (NULL);
+SELECT MAX(id) FROM copied;
+-- => 32
