@@ -12,12 +12,14 @@ import (
 
 // rules say how one statement's values become fields.
 type rules struct {
-	env   *expr.Env
-	nulls nullRule
-	row   int // the number of the row in hand, from 1, for messages
+	env     *expr.Env
+	nulls   nullRule
+	ignores bool // the statement has IGNORE
+	row     int  // the number of the row in hand, from 1, for messages
 }
 
 // nullRule says what NULL for a NOT NULL column is outside a strict mode. With a warning, the type's zero is stored.
+// A NULL that a trigger has assigned fails under every rule, unless the statement has IGNORE.
 type nullRule uint8
 
 const (
@@ -56,6 +58,7 @@ const (
 	decoded    columnState = 1 << iota
 	assigned               // by the statement, a trigger, ON UPDATE or a formula
 	unnumbered             // the zero that stands for an AUTO_INCREMENT value to come
+	nulled                 // by a trigger
 )
 
 func (r *Row) init(table *Table, rules *rules) {
@@ -141,10 +144,12 @@ func (r *Row) Set(position int, v value.Value, from *value.Type) error {
 
 // SetIn is Set for a trigger, which converts in its own sql_mode.
 func (r *Row) SetIn(ctx *value.Context, position int, v value.Value, from *value.Type) error {
-	if v.IsNull() {
-		return r.Set(position, v, from)
+	if !v.IsNull() {
+		return r.storeIn(ctx, position, v, from)
 	}
-	return r.storeIn(ctx, position, v, from)
+	err := r.Set(position, v, from)
+	r.state[position] |= nulled
+	return err
 }
 
 func (r *Row) store(position int, v value.Value, from *value.Type) error {
@@ -188,7 +193,7 @@ func (r *Row) refuseNull(position int) error {
 	c := &r.table.Columns[position]
 	fault := sqlerr.New(sqlerr.NullValue, "Column '%s' cannot be null", c.Name)
 	switch {
-	case r.rules.nulls == nullsFail, c.Type.Base == value.Geometry:
+	case r.rules.nulls == nullsFail, c.Type.Base == value.Geometry, r.state[position]&nulled != 0 && !r.rules.ignores:
 		return fault
 	case r.rules.nulls == nullsFromFile:
 		fault = sqlerr.New(nullInFile, "Column set to default value; NULL supplied to NOT NULL column '%s' at row %d", c.Name, r.rules.row)

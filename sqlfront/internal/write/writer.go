@@ -93,6 +93,7 @@ func NewWriter(host Host, txn *rowstore.Txn, budget *budget.Budget) *Writer {
 // on an error. Rows is nil for an INSERT that lists its rows. Env says whether it is strict.
 func (w *Writer) Run(s Statement, env *expr.Env, rows Source, settings Settings) (Result, error) {
 	w.execution = execution{ctx: env.Ctx, env: env, options: s.options(), settings: settings, rules: rules{env: env}}
+	w.rules.ignores = w.options.Ignore
 	defer w.release()
 	if err := s.run(w, rows); err != nil {
 		return Result{}, w.explain(err)
