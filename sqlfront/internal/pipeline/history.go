@@ -3,6 +3,7 @@ package pipeline
 import (
 	"github.com/layersql/layersql/engine"
 	"github.com/layersql/layersql/sqlfront/internal/expr"
+	"github.com/layersql/layersql/sqlfront/internal/objects"
 	"github.com/layersql/layersql/sqlfront/internal/rowstore"
 	"github.com/layersql/layersql/sqlfront/internal/sqlerr"
 )
@@ -23,10 +24,13 @@ func (d definitions) Past(name engine.Name, point *expr.Expr, builder *expr.Buil
 		text = env.ToText(v, point.Type)
 	}
 	table, found, err := c.session.Txn().OpenAt(c.ctx, name, rowstore.ParsePoint(text, env.Zone))
-	if !found && err == nil {
-		err = sqlerr.New(sqlerr.NoSuchTable, "Table '%s.%s' doesn't exist at that point", name.Database, name.Table)
+	if found || err != nil {
+		return table, err
 	}
-	return table, err
+	if _, isView, _ := objects.Views.Get(c.session.Txn().Engine().Catalog(), name.Database, name.Table); isView {
+		return table, sqlerr.Unsupported("AS OF on a view; set layer_as_of instead")
+	}
+	return table, sqlerr.New(sqlerr.NoSuchTable, "Table '%s.%s' doesn't exist at that point", name.Database, name.Table)
 }
 
 // programCatalog returns where routines are found: in the newest catalog, unless the connection reads the past.
