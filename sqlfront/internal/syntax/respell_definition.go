@@ -30,6 +30,8 @@ func (r *reading) respellDefinition(s span) {
 			r.replace(object, 1, "DATABASE")
 		}
 		r.checkDatabaseOptions(span{object + 1, s.end})
+	case r.is(s.first, "CREATE") && r.is(object, "VIEW"):
+		r.respellParenthesized(r.viewQuery())
 	case r.is(s.first, "DROP", "VIEW") && s.end > afterName && r.isAny(s.end-1, "RESTRICT", "CASCADE"):
 		r.remove(s.end-1, 1)
 	case r.isAny(object, "TRIGGER", "PROCEDURE", "FUNCTION") && r.is(object+1, "IF", "NOT", "EXISTS"):
