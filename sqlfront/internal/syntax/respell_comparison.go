@@ -43,10 +43,22 @@ func (r *reading) impliedParentheses(i int) (spans []span) {
 		if assigns := r.find(span{first, i}, "=", ":="); assigns < i {
 			spans = append(spans, span{assigns + 1, i})
 		}
-	case r.isPredicate(i) && lastComparison > 0:
-		spans = append(spans, span{lastComparison + 1, r.predicateEnd(i)})
+	case r.isPredicate(i):
+		if start := max(lastComparison, r.lastBetweenAnd(span{first, i})); start > 0 {
+			spans = append(spans, span{start + 1, r.predicateEnd(i)})
+		}
 	}
 	return spans
+}
+
+// lastBetweenAnd returns the last AND in a chain of comparisons, or 0. The upper bound after it may itself be a predicate.
+func (r *reading) lastBetweenAnd(chain span) (last int) {
+	for i := chain.first; i < chain.end; i = r.next(i) {
+		if r.is(i, "AND") && r.closesBetween(i) {
+			last = i
+		}
+	}
+	return last
 }
 
 // comparisonsBefore returns where the chain of comparisons starts that goes on at end, and its last operator or 0.
@@ -115,7 +127,7 @@ func (r *reading) operandEnd(i int) int {
 			cases++
 		case r.is(i, "END") && cases > 0:
 			cases--
-		case cases > 0:
+		case cases > 0, r.is(i, "AND") && r.closesBetween(i):
 		case r.isComparison(i) || r.isAny(i, "AND", "OR", "XOR", "IS", "&&") || r.text(i) == "||" && !r.mode.PipesAsConcat:
 			return i
 		}
