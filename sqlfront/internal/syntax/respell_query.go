@@ -110,7 +110,8 @@ func (r *reading) respellValues(i int) {
 	}
 	operand := r.isSetOperator(i-1) || r.isSetOperator(i-2) || r.isSetOperator(end)
 	nested := r.text(i-1) == "(" && (r.isAny(i-2, "IN", "EXISTS", "AS", "ANY", "ALL", "SELECT") || r.isOperator(i-2) || r.isSetOperator(end+1))
-	if end > i && (operand || nested || r.is(i-1, "AS")) {
+	ordered := r.text(i-1) == "(" && r.isAny(end, "ORDER", "LIMIT")
+	if end > i && (operand || nested || ordered || r.is(i-1, "AS")) {
 		r.insertBefore(i, "SELECT * FROM (")
 		r.insertAfter(end-1, ") AS parenthesized ")
 	}
