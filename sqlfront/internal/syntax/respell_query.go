@@ -136,6 +136,8 @@ func (r *reading) respellJoin(i int) {
 		switch {
 		case r.isJoin(at):
 			open, nested = open+1, true
+		case r.is(at, "NATURAL") && r.text(at-1) != ".":
+			nested = true
 		case r.isAny(at, ",", ")", ";", "WHERE", "HAVING", "LIMIT", "SET", "SELECT") || r.is(at, "ON", "DUPLICATE"):
 			return
 		case !r.isAny(at, "ON", "USING"):
