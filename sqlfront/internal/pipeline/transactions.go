@@ -35,6 +35,9 @@ func (c *Conn) complete(s *syntax.Statement, commit bool) error {
 func (c *Conn) xa(x syntax.XA) (result.Table, error) {
 	switch x.Verb {
 	case syntax.XAStart:
+		if x.Resume {
+			return result.Table{}, c.state.ResumeXA(x.XID)
+		}
 		return result.Table{}, c.state.StartXA(x.XID)
 	case syntax.XAEnd:
 		return result.Table{}, c.state.EndXA(x.XID)

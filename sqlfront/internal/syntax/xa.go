@@ -28,6 +28,7 @@ type XA struct {
 	Verb       XAVerb
 	XID        prepare.XID // unset for XARecover
 	OnePhase   bool
+	Resume     bool
 	ConvertXID bool
 }
 
@@ -52,7 +53,9 @@ func (r *reading) xa() XA {
 		xa.ConvertXID, i = true, i+2
 	case xa.Verb == XACommit && r.is(i, "ONE", "PHASE"):
 		xa.OnePhase, i = true, i+2
-	case xa.Verb == XAStart && r.isAny(i, "JOIN", "RESUME"), xa.Verb == XAEnd && r.is(i, "SUSPEND"):
+	case xa.Verb == XAStart && r.is(i, "RESUME"):
+		xa.Resume, i = true, i+1
+	case xa.Verb == XAStart && r.is(i, "JOIN"), xa.Verb == XAEnd && r.is(i, "SUSPEND"):
 		migrates, i = true, r.skip(i+1, "FOR", "MIGRATE")
 	}
 	if i < len(r.tokens) {

@@ -104,6 +104,18 @@ func (s *State) StartXA(xid engine.XID) error {
 	return sqlerr.New(sqlerr.DuplicateXID, "XAER_DUPID: The XID already exists")
 }
 
+// ResumeXA is XA START ... RESUME, which takes back the connection's own XA END.
+func (s *State) ResumeXA(xid engine.XID) error {
+	if s.branch.state != idleBranch {
+		return sqlerr.New(sqlerr.InvalidXA, "XAER_INVAL: Invalid arguments (or unsupported command)")
+	}
+	err := s.branch.expect(idleBranch, xid)
+	if err == nil {
+		s.branch.state = activeBranch
+	}
+	return err
+}
+
 // EndXA is XA END.
 func (s *State) EndXA(xid engine.XID) error {
 	err := s.branch.expect(activeBranch, xid)
