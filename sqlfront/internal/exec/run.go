@@ -65,6 +65,7 @@ func New(p *plan.Plan) *Run { return newRun(p, nil) }
 func newRun(p *plan.Plan, profile Profile) *Run {
 	r := &Run{plan: p, profile: profile, subqueries: make([]*subquery, len(p.Subqueries)), row: make([]value.Value, len(p.Outputs))}
 	r.Env.Subqueries = r
+	r.Env.Reset(len(p.Columns), p.Memos)
 	r.root = r.build(p.Root)
 	return r
 }
@@ -72,7 +73,7 @@ func newRun(p *plan.Plan, profile Profile) *Run {
 // Start begins an execution, which Close must end.
 func (r *Run) Start(s Session) error {
 	r.Session, r.skipped = s, 0
-	r.Env.Reset(len(r.plan.Columns), r.plan.Memos)
+	_ = r.Env.Failure() // It belongs to the planning.
 	return r.root.open()
 }
 

@@ -110,6 +110,9 @@ func (m *temporaries) marks() map[engine.TableID]engine.Mark {
 }
 
 func (m *temporaries) rollbackTo(marks map[engine.TableID]engine.Mark) {
+	if len(m.rows) == 0 {
+		return
+	}
 	for id, txn := range m.rows {
 		mark, ok := marks[id]
 		switch {
