@@ -3,11 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"time"
 )
 
 func released(name string) string { return filepath.Join(os.TempDir(), "release", name) }
@@ -51,21 +53,61 @@ func (b *bench) releasePointRead() error {
 	if err != nil {
 		return err
 	}
-	contender := func(program string) func() (sample, error) {
-		return func() (m sample, err error) {
-			store := released("store")
-			c := exec.Command(program, store, strconv.Itoa(slices.Min(b.sizes)), b.duration.String())
-			c.Stderr = os.Stderr
-			output, err := c.Output()
-			if err == nil {
-				_, err = fmt.Sscan(string(output), &m.operations, &m.elapsed)
+	var readers [2]*pointReader
+	for i, program := range []string{ours, theirs} {
+		if readers[i], err = startPointReader(program, slices.Min(b.sizes)); err != nil {
+			return err
+		}
+		defer readers[i].stop()
+	}
+	all := [2]samples{make(samples, b.rounds), make(samples, b.rounds)}
+	for round := range b.rounds {
+		for range b.duration / pointReadTurn {
+			for i, reader := range readers {
+				if err := reader.takeTurn(&all[i][round]); err != nil {
+					return err
+				}
 			}
-			return m, errors.Join(err, os.RemoveAll(store))
 		}
 	}
-	all, err := b.interleave(contender(ours), contender(theirs))
-	if err == nil {
-		b.record(result{group: "Embedded, against " + b.peerName(), name: "point read", ours: all[0], theirs: all[1]})
+	b.record(result{group: "Embedded, against " + b.peerName(), name: "point read", ours: all[0], theirs: all[1]})
+	return nil
+}
+
+// pointReadTurn is short, since a machine's speed drifts from second to second by more than two releases differ.
+const pointReadTurn = 50 * time.Millisecond
+
+// pointReader is a running pointread.
+type pointReader struct {
+	process *exec.Cmd
+	turns   io.WriteCloser
+	results io.Reader
+}
+
+func startPointReader(program string, rows int) (*pointReader, error) {
+	process := exec.Command(program, program+"-store", strconv.Itoa(rows), pointReadTurn.String())
+	process.Stderr = os.Stderr
+	turns, inputErr := process.StdinPipe()
+	results, outputErr := process.StdoutPipe()
+	if err := errors.Join(inputErr, outputErr, process.Start()); err != nil {
+		return nil, err
 	}
+	r := &pointReader{process, turns, results}
+	return r, r.takeTurn(&sample{}) // This waits until its rows are loaded.
+}
+
+func (r *pointReader) takeTurn(total *sample) error {
+	if _, err := fmt.Fprintln(r.turns); err != nil {
+		return err
+	}
+	var turn sample
+	_, err := fmt.Fscanln(r.results, &turn.operations, &turn.elapsed)
+	total.operations, total.elapsed = total.operations+turn.operations, total.elapsed+turn.elapsed
 	return err
+}
+
+// stop leaves it to the program to print any failure.
+func (r *pointReader) stop() {
+	_ = r.turns.Close()
+	_ = r.process.Wait()
 }

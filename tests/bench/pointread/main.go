@@ -1,11 +1,12 @@
-// Command pointread times reads by primary key through the embedded driver, and
-// prints their number and nanoseconds. The benchmark builds it against two releases,
+// Command pointread times reads by primary key through the embedded driver. For each line of its input it reads
+// for the duration, and prints their number and nanoseconds. The benchmark builds it against two releases,
 // since one program cannot link both.
 //
 //	pointread STORE ROWS DURATION
 package main
 
 import (
+	"bufio"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -51,14 +52,16 @@ func run(db *sql.DB, rows int, duration time.Duration) error {
 	if err != nil {
 		return err
 	}
-	reads, start := 0, time.Now()
-	for ; time.Since(start) < duration; reads++ {
-		var k int
-		var c string
-		if err := read.QueryRow(1+rand.IntN(rows)).Scan(&k, &c); err != nil {
-			return err
+	for turns := bufio.NewScanner(os.Stdin); turns.Scan(); {
+		reads, start := 0, time.Now()
+		for ; time.Since(start) < duration; reads++ {
+			var k int
+			var c string
+			if err := read.QueryRow(1+rand.IntN(rows)).Scan(&k, &c); err != nil {
+				return err
+			}
 		}
+		fmt.Println(reads, time.Since(start).Nanoseconds())
 	}
-	fmt.Println(reads, time.Since(start).Nanoseconds())
 	return read.Close()
 }
